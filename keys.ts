@@ -1,0 +1,40 @@
+// A pull request's key is `owner/repo#number`. Letter case never matters.
+
+const URL_START =
+  /^(?:(?:https?|ssh):\/\/[^/]+\/|git@[^:/]+:|[\w-]+(?:\.[\w-]+)+\/(?=[^/]+\/.))/i;
+
+export const KEY = /^[\w.-]+\/[\w.-]+#[1-9]\d{0,8}$/;
+
+export function repoOf(key: string): string {
+  return key.slice(0, key.indexOf("#"));
+}
+
+export function numberOf(key: string): number {
+  return Number(key.slice(key.indexOf("#") + 1));
+}
+
+/** The key in a key or a pull request's URL. */
+export function parseKey(text: string): string | undefined {
+  const key = text.trim().replace(URL_START, "")
+    .replace(/\/pull\/(\d+)(?:[/?#].*)?$/i, "#$1");
+  return KEY.test(key) ? key : undefined;
+}
+
+/** The `owner/repo` or `owner/*` in a name, a web URL or a clone URL. */
+export function parseRepo(text: string): string | undefined {
+  const typed = text.trim();
+  const pattern = URL_START.test(typed)
+    ? /^([\w.-]+\/(?:[\w.-]+?|\*))(?:\.git)?(?:[/?#].*)?$/
+    : /^([\w.-]+\/(?:[\w.-]+|\*))\/?$/;
+  return typed.replace(URL_START, "").match(pattern)?.[1];
+}
+
+/** Tells whether a key is in one of the `owner/repo` or `owner/*` patterns. */
+export function inRepos(patterns: string[]): (key: string) => boolean {
+  const wanted = new Set(patterns.map((pattern) => pattern.toLowerCase()));
+  return (key) => {
+    if (!wanted.size) return false;
+    const repo = repoOf(key).toLowerCase();
+    return wanted.has(repo) || wanted.has(repo.replace(/\/.*/, "/*"));
+  };
+}

@@ -1,0 +1,188 @@
+// What GitHub says about a pull request. An absent property was not asked for
+// or could not be read: it never means "none".
+
+/** A login on a host. */
+export interface Account {
+  /** Such as `github.com`. */
+  host: string;
+  /** GitHub's node id, which survives a change of login. */
+  id: string;
+  /** The current login. */
+  login: string;
+}
+
+/** What names a pull request to a reader. */
+export interface Subject {
+  /** `owner/repo#number`, under the repository's current name. */
+  key: string;
+  /** Its page on GitHub. */
+  url: string;
+  /** Its title, as one harmless line. */
+  title: string;
+}
+
+/** Where a pull request is in its life. Only `MERGED` is final. */
+export type State = "OPEN" | "MERGED" | "CLOSED";
+
+/** One reading of a pull request. */
+export interface Pull extends Subject {
+  /** GitHub's node id, which survives renames and transfers. */
+  id: string;
+  /** The login of whoever opened it. */
+  author: string;
+  /** Open, merged or closed. */
+  state: State;
+  /** When it was opened. */
+  createdAt: string;
+  /** When GitHub last counted it as changed. Much does not move this. */
+  updatedAt: string;
+  /** When it was last merged or closed. */
+  closedAt?: string;
+  /** The name of its head branch. */
+  branch: string;
+  /** Its head commit. */
+  commit: string;
+  /** The name of its base branch. */
+  base: string;
+  /** Whether it is a draft. */
+  draft: boolean;
+  /** Whether its repository is archived. */
+  frozen: boolean;
+  /** Whether the user has write access to its repository. */
+  canMerge?: boolean;
+  /** GitHub's review decision; `null` where no review is required. */
+  decision?: string | null;
+  /** How it ended. */
+  outcome?: Outcome;
+  /** A fingerprint that changes with each new comment or review. */
+  words?: string;
+  /** A fingerprint of which threads are resolved; empty with no threads. */
+  resolved?: string;
+  /** What CI and the merge button say. */
+  status?: Status;
+  /** Everything that was said on it. */
+  conversation?: Conversation;
+  /** The recent releases of its repository, newest first. */
+  releases?: Release[];
+}
+
+/** How a pull request ended. */
+export interface Outcome {
+  /** `landed` means closed by a commit, and no more than that. */
+  kind: "merged" | "closed" | "landed";
+  /** When. */
+  at: string;
+  /** By whom, if GitHub says. */
+  by?: string;
+  /** The merge commit, or the commit that closed it. */
+  commit?: string;
+}
+
+/** The state of CI on the head commit; `none` where nothing runs. */
+export type CiState = "green" | "red" | "pending" | "none";
+
+/** CI as the user would read it, without superseded runs. */
+export interface Ci {
+  /** The overall state. */
+  state: CiState;
+  /** The names of the checks that failed. */
+  failing?: string[];
+  /** When the last of them failed. */
+  failedAt?: string;
+}
+
+/** What can change with no sign in `updatedAt`. */
+export interface Status {
+  /** GitHub's own summary of CI, which superseded runs can keep red. */
+  rollup?: CiState;
+  /** The real state of CI. */
+  ci?: Ci;
+  /** Whether workflows await a maintainer's approval. */
+  held?: boolean;
+  /** Whether it conflicts with its base. */
+  conflict?: boolean;
+  /** GitHub's `mergeStateStatus`. */
+  mergeState?: string;
+  /** Whether its base branch has a merge queue. */
+  hasQueue?: boolean;
+  /** Whether it is in that queue. */
+  queued?: boolean;
+  /** Its removal from the queue by others, if that is the last queue event. */
+  ejection?: { id: string; at: string } | null;
+}
+
+/** An account that acted. A deleted one is `ghost`. */
+export interface Actor {
+  /** Its login. */
+  login: string;
+  /** Whether it is a GitHub App. */
+  app: boolean;
+}
+
+/** A submitted comment, inline comment or review. */
+export interface Remark {
+  /** GitHub's node id. */
+  id: string;
+  /** An `inline` comment, a `comment`, or a review by its verdict. */
+  kind:
+    | "comment"
+    | "inline"
+    | "review"
+    | "approval"
+    | "change_request"
+    | "dismissed";
+  /** Who wrote it. */
+  author: Actor;
+  /** Whether the author is an owner, member or collaborator, or can push. */
+  privileged: boolean;
+  /** When it was submitted. */
+  at: string;
+  /** Its Markdown. */
+  body: string;
+  /** Its link. */
+  url: string;
+  /** Whether the user reacted to it. */
+  reacted?: boolean;
+  /** Of a review: the commit that was reviewed. */
+  commit?: string;
+  /** Of an inline comment: its thread, and the review that it came with. */
+  thread?: { id: string; resolved: boolean; review?: string };
+}
+
+/** Everything that was said and asked on a pull request. */
+export interface Conversation {
+  /** The pull request's fingerprints when this was read. */
+  seenAs: { updatedAt: string; commit: string; words: string };
+  /** Oldest first. An empty review that only wraps a reply is left out. */
+  remarks: Remark[];
+  /** Who was asked to review, and where known by whom and when. */
+  requests: { reviewer: string; by?: Actor; at?: string }[];
+  /** The last few commits, oldest first, dated by their authors' clocks. */
+  commits: { id: string; at: string; author: Actor }[];
+  /** When it was last reopened. */
+  reopenedAt?: string;
+}
+
+/** A published release. */
+export interface Release {
+  /** The name of its tag. */
+  tag: string;
+  /** Its page on GitHub. */
+  url: string;
+  /** When it was published. */
+  at: string;
+  /** Whether it is marked as a prerelease. */
+  prerelease: boolean;
+}
+
+/** Why GitHub did not show something. */
+export interface Refusal {
+  /** `failed` is any refusal that says nothing about access. */
+  code: "not_found" | "forbidden" | "failed";
+  /** The cause in words, with the remedy where there is one. */
+  reason: string;
+}
+
+export function subjectOf({ key, url, title }: Subject): Subject {
+  return { key, url, title };
+}

@@ -1,0 +1,55 @@
+/** Controls, line separators, direction overrides and invisible characters. */
+const UNSAFE =
+  /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
+
+/** Other people's text as one line that cannot drive a terminal. */
+export function oneLine(text: string): string {
+  return text.replace(UNSAFE, " ").replace(/\s+/g, " ").trim();
+}
+
+/** At most `length` characters, with an ellipsis where some were cut. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const characters = [...text.slice(0, 2 * length + 1)];
+  if (characters.length <= length) return text;
+  return `${characters.slice(0, length - 1).join("").trimEnd()}…`;
+}
+
+/** The lines that a Markdown writer wrote: no HTML comments, no quotations. */
+export function ownLines(markdown: string): string[] {
+  return markdown.replace(/<!--[^]*?(-->|$)/g, "").split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith(">"));
+}
+
+/** A short, harmless quote of a Markdown body. */
+export function excerpt(markdown: string): string {
+  const words = ownLines(markdown).join(" ") || markdown;
+  return clip(oneLine(words.slice(0, 1000)), 140);
+}
+
+/** Other people's text as a JSON string, so that it cannot end its quotes. */
+export function quoted(text: string): string {
+  return JSON.stringify(clip(oneLine(text), 200));
+}
+
+/** JSON that is safe to print: unsafe characters are escaped, not lost. */
+export function toJson(value: unknown): string {
+  const escape = (unit: string): string =>
+    `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(
+    UNSAFE,
+    (found) => found === "\n" ? found : found.split("").map(escape).join(""),
+  );
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `"a, b, c and 4 more"`. */
+export function listSome(items: string[], most: number): string {
+  const shown = items.slice(0, most).join(", ");
+  const rest = items.length - most;
+  return rest > 0 ? `${shown} and ${rest} more` : shown;
+}
