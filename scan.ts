@@ -1,0 +1,75 @@
+// Which finished pull requests are news. Every time here is GitHub's own, so
+// a wrong local clock can neither lose an outcome nor repeat one.
+import type { Entry, Scan, Snapshot } from "./memory.ts";
+import type { Pull } from "./pull.ts";
+import { isAfter, latest, MINUTE, shift } from "./time.ts";
+
+/** Each scan repeats this much of the last, for writes that showed up late. */
+const OVERLAP = 5 * MINUTE;
+
+/** How far one check's listings reached. */
+export interface Reach {
+  /** The latest `updatedAt` on their first pages. */
+  newest: string;
+  /** Whether they had pull requests that the token cannot see. */
+  hidden: boolean;
+  /** Whether one of those may have finished since the last complete scan. */
+  endingHidden: boolean;
+}
+
+/** Where the last check left off; `undefined` before the first. */
+export function scanOf({ scan, lastCheck }: Snapshot): Scan | undefined {
+  if (scan || !lastCheck) return scan;
+  return startAt(lastCheck, lastCheck);
+}
+
+function startAt(newest: string, floor: string): Scan {
+  return { from: scanStart(newest), floor, pruned: {}, deferred: {} };
+}
+
+/** Where a scan starts that follows one which reached `newest`. */
+export function scanStart(newest: string): string {
+  return shift(newest, -OVERLAP);
+}
+
+/** Nothing up to this time is news on the untracked pull request. */
+export function floorOf(scan: Scan, id: string): string {
+  return scan.deferred[id]?.floor ?? latest([scan.floor, scan.pruned[id]]);
+}
+
+/** Whether a finished pull request has an outcome that was never reported. */
+export function isOutcomeNews(
+  pull: Pull,
+  entry: Entry | undefined,
+  scan: Scan | undefined,
+): boolean {
+  if (!entry) return !!scan && isAfter(pull.closedAt, floorOf(scan, pull.id));
+  if (entry.state !== pull.state) return true;
+  // Closed, reopened and closed again between two checks.
+  return !!entry.outcome && isAfter(pull.closedAt, entry.outcome.at);
+}
+
+/**
+ * The scan after a check. It does not move past an outcome that may be hidden,
+ * and a pruned id is kept until the floor can safely rise above it.
+ */
+export function advanceScan(
+  before: Scan | undefined,
+  reach: Reach,
+  readAt: string,
+  changes: Pick<Scan, "pruned" | "deferred">,
+): Scan {
+  const baseline = reach.hidden ? latest([reach.newest, readAt]) : reach.newest;
+  const scan = before ?? startAt(reach.newest, scanStart(baseline));
+  const from = reach.endingHidden
+    ? scan.from
+    : latest([scan.from, scanStart(reach.newest)]);
+  const next: Scan = { ...changes, from, floor: scan.floor, pruned: {} };
+  for (
+    const [id, at] of Object.entries({ ...scan.pruned, ...changes.pruned })
+  ) {
+    if (isAfter(from, at)) next.floor = latest([next.floor, at]);
+    else next.pruned[id] = at;
+  }
+  return reach.hidden ? { ...next, hidden: true } : next;
+}

@@ -1,0 +1,229 @@
+// The rules of the turn that depend on who said what, and when.
+import { isBareCommand, isBot } from "./bots.ts";
+import { groupBy } from "./collections.ts";
+import type { Entry, Talk } from "./memory.ts";
+import type { Conversation, Pull, Remark } from "./pull.ts";
+import type { Comment, Reason } from "./report.ts";
+import { excerpt } from "./text.ts";
+import { earliest, isAfter, latest, shift } from "./time.ts";
+
+/** Who the user is, and who does not count. */
+export interface Cast {
+  login: string;
+  bots: string[];
+}
+
+/** The words of the user and the maintainers, and what answers them. */
+interface Exchange {
+  /** Oldest first. */
+  remarks: Remark[];
+  threads: Remark[][];
+  isMine(remark: Remark): boolean;
+  /** When its writer was asked to review again, if after this remark. */
+  askedAgainAt(remark: Remark): string | undefined;
+  /** Whether the user commented, pushed or asked again after this remark. */
+  isAnswered(remark: Remark): boolean;
+}
+
+/** What a conversation means for the turn. `readAt` bounds commit dates. */
+export function digest(
+  pull: Pull & { conversation: Conversation },
+  before: Entry | undefined,
+  cast: Cast,
+  readAt: string,
+): Talk {
+  const { remarks, reopenedAt, seenAs } = pull.conversation;
+  const byBot = (remark: Remark): boolean => isBot(remark.author, cast.bots);
+  const { heads, push } = lastPush(pull, before, cast, readAt);
+  const exchange = exchangeOf(pull.conversation, cast, heads, push.at);
+
+  const threads = unresolvedThreads(exchange);
+  const answers = threads.flatMap(({ answeredAt }) => answeredAt ?? []);
+  const requests = standingRequests(exchange);
+  const unanswered = requests.filter((it) => !isRequestAnswered(exchange, it));
+  const comments = unansweredComments(exchange, cast);
+  const asks = [
+    ...unanswered.map((it) => ask("changes_requested", it)),
+    ...threads.filter((it) => !it.answeredAt)
+      .map(({ word }) => ask("thread", word)),
+    ...reviewsAfterAnswer(exchange, answers)
+      .filter((it) => !unanswered.includes(it))
+      .map((it) => ask("still_unresolved", it)),
+    ...comments.filter((it) => !it.reacted).map((it) => ask("commented", it)),
+  ];
+  const botRemark = remarks.findLast((it) => byBot(it) && it.body.trim());
+  return {
+    mark: markOf(seenAs, cast.bots),
+    resolved: pull.resolved ?? "",
+    asks: [...groupBy(asks, (it) => it.id).values()].map(([first]) => first),
+    answeredRequest: unanswered.length < requests.length,
+    answeredThread: answers.length > 0,
+    approvers: [...verdicts(exchange)]
+      .filter(([, reviews]) => reviews.at(-1)?.kind === "approval")
+      .map(([login]) => login),
+    reactable: comments.length > 0,
+    push,
+    activeAt: latest([
+      pull.createdAt,
+      reopenedAt,
+      push.at,
+      remarks.findLast((it) => !byBot(it))?.at,
+    ]),
+    botComment: botRemark && commentOf(botRemark),
+  };
+}
+
+/** While this is unchanged, so is the digest, but for threads and reactions. */
+export function markOf(
+  pull: Pick<Pull, "updatedAt" | "commit" | "words">,
+  bots: string[],
+): string {
+  return [pull.updatedAt, pull.commit, pull.words, ...bots].join(" ");
+}
+
+export function commentOf(remark: Remark): Comment {
+  const { id, kind, author, at, body, url } = remark;
+  return { id, kind, by: author.login, at, quote: excerpt(body), url };
+}
+
+/**
+ * GitHub has no push time, so the commit's date stands in, within what is
+ * certain: it is not in the future, nor before a reading that lacked it.
+ * `heads` are that commit and those that bots put on top of it.
+ */
+function lastPush(
+  pull: Pull & { conversation: Conversation },
+  before: Entry | undefined,
+  cast: Cast,
+  readAt: string,
+): { heads: string[]; push: Talk["push"] } {
+  const { commits, seenAs } = pull.conversation;
+  const index = commits.findLastIndex((it) => !isBot(it.author, cast.bots));
+  const heads = [...commits.slice(Math.max(index, 0)).map((it) => it.id)];
+  heads.push(seenAs.commit);
+  const known = before?.talk?.push;
+  const commit = commits[index]?.id ?? known?.commit ?? seenAs.commit;
+  if (known?.commit === commit) return { heads, push: known };
+
+  const dated = commits[index]?.at ?? pull.createdAt;
+  const at = latest([
+    earliest(dated, latest([readAt, pull.updatedAt])),
+    known && before.activeAt && shift(before.activeAt, 1),
+  ]);
+  return { heads, push: { commit, at } };
+}
+
+function exchangeOf(
+  conversation: Conversation,
+  cast: Cast,
+  heads: string[],
+  pushedAt: string,
+): Exchange {
+  const isMine = (remark: Remark): boolean =>
+    remark.author.login === cast.login;
+  const maintainers = new Set([
+    ...conversation.requests.map((request) => request.reviewer),
+    ...conversation.remarks.filter((remark) => remark.privileged)
+      .map((remark) => remark.author.login),
+  ]);
+  const remarks = conversation.remarks.filter((remark) =>
+    isMine(remark) ||
+    (maintainers.has(remark.author.login) && !isBot(remark.author, cast.bots))
+  );
+  const beforeMyLast = new Set(
+    remarks.slice(0, remarks.findLastIndex(isMine) + 1),
+  );
+  const askedAgainAt = ({ author, at }: Remark): string | undefined =>
+    conversation.requests.find(({ reviewer, by, at: askedAt }) =>
+      reviewer === author.login && isAfter(askedAt, at) &&
+      !(by && (by.login === reviewer || isBot(by, cast.bots)))
+    )?.at;
+  const pushedAfter = ({ commit, at }: Remark): boolean =>
+    commit ? !heads.includes(commit) : isAfter(pushedAt, at);
+  const inline = remarks.filter((remark) => remark.thread);
+  return {
+    remarks,
+    threads: [...groupBy(inline, (remark) => remark.thread?.id).values()],
+    isMine,
+    askedAgainAt,
+    isAnswered: (remark) =>
+      beforeMyLast.has(remark) || pushedAfter(remark) ||
+      askedAgainAt(remark) !== undefined,
+  };
+}
+
+/** For each unresolved thread: a maintainer's last word, and its answer. */
+function unresolvedThreads(
+  { threads, isMine, askedAgainAt }: Exchange,
+): { word: Remark; answeredAt?: string }[] {
+  return threads.flatMap((thread) => {
+    const index = thread.findLastIndex((remark) => !isMine(remark));
+    const word = thread[index];
+    if (!word || word.thread?.resolved) return [];
+    return { word, answeredAt: thread[index + 1]?.at ?? askedAgainAt(word) };
+  });
+}
+
+/** Each maintainer's reviews that took a side, oldest first. */
+function verdicts({ remarks, isMine }: Exchange): Map<string, Remark[]> {
+  const sided = ["approval", "change_request", "dismissed"];
+  return groupBy(
+    remarks.filter((remark) => !isMine(remark) && sided.includes(remark.kind)),
+    (remark) => remark.author.login,
+  );
+}
+
+/** Change requests that no dismissal or approval has ended. */
+function standingRequests(exchange: Exchange): Remark[] {
+  return [...verdicts(exchange).values()].flatMap((reviews) =>
+    reviews.slice(
+      reviews.findLastIndex((it) => it.kind !== "change_request") + 1,
+    )
+  );
+}
+
+function isRequestAnswered(exchange: Exchange, request: Remark): boolean {
+  const isPart = (remark: Remark): boolean =>
+    remark.thread?.review === request.id;
+  const threads = exchange.threads.filter((thread) => thread.some(isPart));
+  if (!threads.length) return exchange.isAnswered(request);
+  return exchange.askedAgainAt(request) !== undefined ||
+    threads.every((thread) =>
+      thread[0].thread?.resolved ||
+      thread.findLastIndex(exchange.isMine) > thread.findLastIndex(isPart)
+    );
+}
+
+/** Reviews that came after an answer and still left its thread unresolved. */
+function reviewsAfterAnswer(exchange: Exchange, answers: string[]): Remark[] {
+  const reviews = ["approval", "change_request", "review"];
+  return exchange.remarks.filter((remark) =>
+    reviews.includes(remark.kind) && !exchange.isAnswered(remark) &&
+    answers.some((answeredAt) => isAfter(remark.at, answeredAt))
+  );
+}
+
+/** Maintainers' comments that nothing but a reaction may have answered. */
+function unansweredComments(exchange: Exchange, cast: Cast): Remark[] {
+  const { remarks, isAnswered } = exchange;
+  const approval = remarks.findLastIndex((it) => it.kind === "approval");
+  return remarks.slice(approval + 1).filter((remark) =>
+    (remark.kind === "comment" || remark.kind === "review") &&
+    !isAnswered(remark) && !isBareCommand(remark.body, cast.bots)
+  );
+}
+
+const DEEDS = {
+  changes_requested: "requested changes",
+  thread: "has the last word in a thread",
+  still_unresolved: "reviewed again and left threads unresolved",
+  commented: "commented",
+};
+
+function ask(code: keyof typeof DEEDS, remark: Remark): Reason {
+  const { id, by, at, quote, url } = commentOf(remark);
+  const deed = remark.kind === "approval"
+    ? "approved and left threads unresolved"
+    : DEEDS[code];
+  return { code, text: `${by} ${deed}`, id, at, url, quote };
+}
