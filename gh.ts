@@ -1,0 +1,135 @@
+// Runs gh. The spawn is the only code that differs between Deno and Node.
+import { hasCode, isNotCapable, PrWatchError } from "./errors.ts";
+import { MAX_REPLY_BYTES, mebibytes, tooLarge } from "./limits.ts";
+
+/** One run of gh. */
+export interface GhCall {
+  /** Its arguments. */
+  args: string[];
+  /** What to write to its stdin before closing it. */
+  input: string;
+  /** Kills it. */
+  signal: AbortSignal;
+}
+
+/** What gh left behind. */
+export interface GhOutput {
+  /** Its exit code. */
+  code: number;
+  /** Its stdout. */
+  stdout: string;
+  /** Its stderr. */
+  stderr: string;
+}
+
+/** Runs gh, or stands in for it. */
+export type GhRunner = (call: GhCall) => Promise<GhOutput>;
+
+/** Keeps colour, pagers, prompts, debug noise and extra requests out. */
+const ENV = {
+  GH_FORCE_TTY: "",
+  CLICOLOR_FORCE: "0",
+  GH_PAGER: "cat",
+  GH_DEBUG: "0",
+  GH_TELEMETRY: "0",
+  GH_NO_UPDATE_NOTIFIER: "1",
+  GH_PROMPT_DISABLED: "1",
+};
+
+/** Under a scoped `--allow-run`, Deno spawns nothing while these are set. */
+const LOADER_ENV = {
+  LD_LIBRARY_PATH: "",
+  LD_PRELOAD: "",
+  LD_RUN_PATH: "",
+  DYLD_LIBRARY_PATH: "",
+  DYLD_FALLBACK_LIBRARY_PATH: "",
+  DYLD_INSERT_LIBRARIES: "",
+};
+
+export async function runGh(call: GhCall): Promise<GhOutput> {
+  try {
+    return await ("Deno" in globalThis ? spawnOnDeno : spawnOnNode)(call);
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+// `node:child_process` would need Deno's permission for the whole environment.
+async function spawnOnDeno({ args, input, signal }: GhCall): Promise<GhOutput> {
+  const child = new Deno.Command("gh", {
+    args,
+    env: { ...ENV, ...LOADER_ENV },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const kill = (): void => child.kill("SIGKILL");
+  signal.addEventListener("abort", kill);
+  const status = child.status
+    .finally(() => signal.removeEventListener("abort", kill));
+  const [{ code }, stdout, stderr] = await Promise.all([
+    status,
+    readText(child.stdout),
+    readText(child.stderr),
+    new Blob([input]).stream().pipeTo(child.stdin).catch(ignoreEarlyExit),
+  ]);
+  return { code, stdout, stderr };
+}
+
+async function spawnOnNode({ args, input, signal }: GhCall): Promise<GhOutput> {
+  const { spawn } = await import("node:child_process");
+  const { env } = await import("node:process");
+  const child = spawn("gh", args, {
+    env: { ...env, ...ENV },
+    signal,
+    killSignal: "SIGKILL",
+    windowsHide: true,
+  });
+  const [code, stdout, stderr] = await Promise.all([
+    new Promise<number>((resolve, reject) => {
+      child.on("error", reject).on("close", (code) => resolve(code ?? 1));
+      child.stdin?.on("error", ignoreEarlyExit).end(input);
+    }),
+    readText(child.stdout),
+    readText(child.stderr),
+  ]);
+  return { code, stdout, stderr };
+}
+
+/** gh may exit without reading its input; its exit code then says why. */
+function ignoreEarlyExit(): void {}
+
+async function readText(stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  let bytes = 0;
+  for await (const chunk of stream) {
+    if ((bytes += chunk.length) > MAX_REPLY_BYTES) {
+      throw tooLarge(
+        `A reply from gh is over the limit of ${mebibytes(MAX_REPLY_BYTES)}. ` +
+          "Leave out the repository that causes it with --ignore-repo.",
+      );
+    }
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text;
+}
+
+function explain(error: unknown): unknown {
+  if (hasCode(error, "ENOENT") || hasCode(error, "EACCES")) {
+    return new PrWatchError(
+      "gh_missing",
+      "Cannot run gh, the GitHub CLI. Install it from https://cli.github.com, " +
+        "put it on PATH, then run `gh auth login`.",
+    );
+  }
+  if (!isNotCapable(error)) return error;
+  const loaders = error.message.match(/\b(DY)?LD_\w+/g);
+  return new PrWatchError(
+    "permission_denied",
+    loaders
+      ? `Deno will not start gh under --allow-run=gh in this environment. ` +
+        `First run: unset ${loaders.join(" ")}`
+      : "Deno does not allow running gh. Add --allow-run=gh.",
+  );
+}

@@ -1,0 +1,123 @@
+// What to ask about each pull request. A costly part is asked only where it
+// can change the turn, and the conversation only where something moved.
+import { hasUnreadWords } from "./delta.ts";
+import { isTalkCurrent, isTalkOutdated } from "./follow.ts";
+import type { Entry, Scan, Tracked } from "./memory.ts";
+import type { Pull, Status } from "./pull.ts";
+import { isOutcomeNews } from "./scan.ts";
+import { compareTimes } from "./time.ts";
+
+/** A group of fields; `queries.ts` has the text and the cost of each. */
+export type Part =
+  | "pulse"
+  | "status"
+  | "runs"
+  | "suites"
+  | "mergeState"
+  | "queue"
+  | "resolved"
+  | "talk"
+  | "ending"
+  | "releases"
+  | "content"
+  | "branch"
+  | "body";
+
+export interface Want {
+  id: string;
+  parts: Part[];
+}
+
+/** What this check has learnt of a pull request so far. */
+export interface Progress {
+  pull: Pull;
+  entry?: Tracked;
+  /** The parts of each request so far. */
+  asked: Part[][];
+}
+
+type Clues = Status & Pick<Pull, "canMerge" | "decision">;
+
+const TALK: Part[] = ["pulse", "talk"];
+
+/** All that could tell that an open pull request changed since it was read. */
+export function probeParts({ facts, talk }: Entry): Part[] {
+  const status = statusParts(facts ?? {}, !!talk?.approvers.length);
+  // A reaction shows nowhere but on the comment itself.
+  if (!talk || talk.reactable) return [...TALK, ...status];
+  return ["pulse", ...status, ...talk.resolved ? ["resolved" as const] : []];
+}
+
+/** Without an approval or write access, no merge state can end the wait. */
+function statusParts(clues: Clues, approved: boolean): Part[] {
+  const mayMerge = approved || clues.canMerge || clues.decision === "APPROVED";
+  const parts: (Part | false | undefined)[] = [
+    "status",
+    clues.rollup === "red" && "runs",
+    (mayMerge || clues.held || clues.rollup === "none") && "suites",
+    mayMerge && "mergeState",
+    (mayMerge || clues.hasQueue || clues.queued) && "queue",
+  ];
+  return parts.filter((part): part is Part => Boolean(part));
+}
+
+/** The next request for a pull request; empty when all is known or was tried. */
+export function nextParts(
+  progress: Progress,
+  scan: Scan | undefined,
+  bots: string[],
+): Part[] {
+  const { pull, entry, asked } = progress;
+  const untried = (part: Part): boolean => !asked.flat().includes(part);
+  if (pull.state === "OPEN") return nextOpenParts(progress, bots);
+
+  const news = isOutcomeNews(pull, entry, scan);
+  if (!entry && !news) return [];
+  const ending = news && !pull.outcome && untried("ending");
+  const talk = hasUnreadWords(pull, entry, scan) && untried("talk");
+  return [...ending ? ["ending" as const] : [], ...talk ? TALK : []];
+}
+
+function nextOpenParts(
+  { pull, entry, asked }: Progress,
+  bots: string[],
+): Part[] {
+  if (!asked.length && entry && !isTalkOutdated(entry, pull.updatedAt)) {
+    return probeParts(entry);
+  }
+  const clues = { ...entry?.facts, ...pull, ...pull.status };
+  const approved = pull.conversation
+    ? pull.conversation.remarks.some((remark) => remark.kind === "approval")
+    : !!entry?.talk?.approvers.length;
+
+  const talkKnown = asked.flat().includes("talk") ||
+    (entry && isTalkCurrent(entry, pull, bots));
+  if (!talkKnown) {
+    // New words may be an approval: asking now saves a round trip.
+    const spoken = !!entry?.words && !!pull.words && pull.words !== entry.words;
+    return [...TALK, ...statusParts(clues, approved || spoken), "suites"];
+  }
+
+  const parts = statusParts(clues, approved);
+  const statuses = asked.filter((parts) => parts.includes("status"));
+  const missing = parts.some((part) => !statuses.at(-1)?.includes(part));
+  // GitHub computes mergeability on demand, so a second look often settles it.
+  const unsettled = pull.status && !pull.frozen && !pull.status.queued &&
+    (pull.status.conflict === undefined ||
+      (parts.includes("mergeState") && !pull.status.mergeState));
+  if (!missing && !(unsettled && statuses.length < 2)) return [];
+  return pull.status?.held ? [...parts, "suites"] : parts;
+}
+
+/**
+ * The order of the rotation: those with unread updates, most recently active
+ * first, and then those that have waited longest.
+ */
+export function byUrgency(
+  a: Pick<Progress, "entry"> & { updatedAt: string },
+  b: typeof a,
+): number {
+  const lastRead = ({ entry, updatedAt }: typeof a): number =>
+    !entry || isTalkOutdated(entry, updatedAt) ? 0 : entry.readIn ?? 0;
+  return lastRead(a) - lastRead(b) || compareTimes(b.updatedAt, a.updatedAt);
+}

@@ -1,0 +1,148 @@
+// The fields that are asked of a pull request, in parts that are paid for one
+// by one. `nodes.ts` has the shape of the answers.
+import type { Draft } from "./client.ts";
+import { sum, unique } from "./collections.ts";
+import type { Part } from "./plan.ts";
+
+const ACTOR = "{ __typename login }";
+const PAGE = "pageInfo { hasNextPage endCursor }";
+const REMARK = `id url body createdAt authorAssociation author ${ACTOR}`;
+const REACTED = "reactionGroups { viewerHasReacted }";
+
+/** Scalars only, with all that a merge needs. */
+export const CORE = `id number url title state createdAt updatedAt isDraft
+  author ${ACTOR} headRefName headRefOid baseRefName reviewDecision
+  closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid }
+  repository { nameWithOwner isArchived viewerPermission }`;
+
+export const CORE_COST = 3;
+
+/** The connections that can run to further pages, given their arguments. */
+export const PAGED = {
+  comments: (page: string): string =>
+    `comments(${page}) { ${PAGE} nodes { ${REMARK} ${REACTED} } }`,
+  reviews: (page: string): string =>
+    `reviews(${page}) { ${PAGE} nodes { ${REMARK} ${REACTED}
+      state submittedAt authorCanPushToRepository commit { oid } } }`,
+  threadComments: (page: string): string =>
+    `comments(${page}) { ${PAGE} nodes { ${REMARK}
+      state publishedAt pullRequestReview { id } } }`,
+  threads: (page: string, draft: Draft): string =>
+    `reviewThreads(${page}) { ${PAGE} nodes { id isResolved
+      ${PAGED.threadComments(`first: ${draft.shrink(50)}`)} } }`,
+  resolved: (page: string): string =>
+    `resolved: reviewThreads(${page}) { ${PAGE} nodes { isResolved } }`,
+  runs: (page: string, draft: Draft): string =>
+    rollup(
+      `state contexts(${page}) { ${PAGE} nodes {
+        ... on StatusContext { context state createdAt }
+        ... on CheckRun { name conclusion startedAt completedAt
+          checkSuite { workflowRun { event workflow { name } } } } } }`,
+      draft,
+    ),
+  suites: (page: string): string =>
+    onHead(`checkSuites(${page}) { ${PAGE} nodes { conclusion } }`),
+  releases: (page: string): string =>
+    `repository { releases(${page},
+      orderBy: { field: CREATED_AT, direction: DESC }) { ${PAGE}
+      nodes { tagName url isDraft isPrerelease publishedAt } } }`,
+  files: (page: string): string =>
+    `files(${page}) { ${PAGE} nodes { path changeType } }`,
+};
+
+interface Selection {
+  /** Estimated server time in ms, by the model in `docs/performance.md`. */
+  cost: number;
+  fields(page: string, draft: Draft): string;
+}
+
+const PARTS: Record<Part, Selection> = {
+  pulse: {
+    cost: 12,
+    fields: () =>
+      `lastComment: comments(last: 1) { totalCount nodes { id } }
+      lastReview: reviews(last: 1,
+        states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]
+      ) { totalCount nodes { id state } }`,
+  },
+  status: {
+    cost: 20,
+    fields: (_, draft) =>
+      `mergeable ${rollup("state", draft)}
+      ${draft.reduced ? "" : "isInMergeQueue isMergeQueueEnabled"}`,
+  },
+  runs: { cost: 20, fields: PAGED.runs },
+  suites: { cost: 16, fields: PAGED.suites },
+  mergeState: { cost: 30, fields: () => "mergeStateStatus" },
+  queue: {
+    cost: 6,
+    fields: (_, { reduced }) =>
+      reduced ? "" : `queue: timelineItems(last: 1, itemTypes: [
+        ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT
+      ]) { nodes { __typename
+        ... on RemovedFromMergeQueueEvent { id createdAt actor ${ACTOR} } } }`,
+  },
+  resolved: { cost: 6, fields: PAGED.resolved },
+  talk: {
+    cost: 36,
+    // A team's fields need a scope that the token may lack, so none is asked.
+    fields: (page, draft) =>
+      `${PAGED.comments(page)} ${PAGED.reviews(page)}
+      ${PAGED.threads(page, draft)}
+      reviewRequests(first: 100) {
+        nodes { requestedReviewer { ... on User { login } } } }
+      events: timelineItems(last: 100,
+        itemTypes: [REVIEW_REQUESTED_EVENT, REOPENED_EVENT]) { nodes {
+        __typename ... on ReopenedEvent { createdAt }
+        ... on ReviewRequestedEvent { createdAt actor ${ACTOR}
+          requestedReviewer { ... on User { login } } } } }
+      commits(last: 10) { nodes { commit {
+        oid committedDate author { name user { login } } } } }`,
+  },
+  ending: {
+    cost: 6,
+    fields: () =>
+      `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
+        ... on ClosedEvent { actor ${ACTOR} closer { ... on Commit { oid } } } } }`,
+  },
+  // Left out of a retry, so that releases can never fail what they ride with.
+  releases: {
+    cost: 6,
+    fields: (_, draft) => draft.attempt ? "" : PAGED.releases("first: 10"),
+  },
+  content: {
+    cost: 52,
+    fields: (page) =>
+      `body mergeable baseRef { target { oid } } ${PAGED.files(page)}
+      closingIssuesReferences(first: 20) {
+        nodes { number repository { nameWithOwner } } }
+      progress: reviews(last: 50) { nodes { state author ${ACTOR} } }`,
+  },
+  branch: {
+    cost: 0,
+    fields: () =>
+      `headRef { target { oid } }
+      headRepository { nameWithOwner isArchived defaultBranchRef { name } }`,
+  },
+  body: { cost: 0, fields: () => "body" },
+};
+
+export function fieldsOf(parts: Part[], draft: Draft): string {
+  const page = `first: ${draft.shrink(100)}`;
+  const fields = unique(parts).map((part) => PARTS[part].fields(page, draft));
+  return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
+}
+
+export function costOf(parts: Part[]): number {
+  return CORE_COST + sum(unique(parts).map((part) => PARTS[part].cost));
+}
+
+function onHead(fields: string): string {
+  return `head: commits(last: 1) { nodes { commit { ${fields} } } }`;
+}
+
+/** Older Enterprise Servers have the rollup only on the commit. */
+function rollup(fields: string, { reduced }: Draft): string {
+  const field = `statusCheckRollup { ${fields} }`;
+  return reduced ? onHead(field) : field;
+}

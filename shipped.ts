@@ -1,0 +1,180 @@
+// Asks GitHub whether new releases contain the user's merged commits.
+import * as z from "zod";
+import { lookUp } from "./batch.ts";
+import type { Client } from "./client.ts";
+import { groupBy } from "./collections.ts";
+import { toPull } from "./decode.ts";
+import { PrWatchError } from "./errors.ts";
+import { readMore, readPulls, repositoryField } from "./github.ts";
+import { repoOf } from "./keys.ts";
+import type { Scan, Tracked } from "./memory.ts";
+import { nodesOf } from "./nodes.ts";
+import type { Want } from "./plan.ts";
+import type { Release } from "./pull.ts";
+import {
+  awaitsRelease,
+  type Proof,
+  proofOf,
+  releasesToAsk,
+} from "./release.ts";
+import { isOutcomeNews } from "./scan.ts";
+import type { Sightings } from "./sightings.ts";
+import { isAfter } from "./time.ts";
+
+/** Releases asked about at once for one commit; the first is usually it. */
+const RELEASES_A_WAVE = 5;
+const COMPARE_COST = 30;
+/** The estimated server time, in ms, past which the rest waits. */
+const BUDGET = 55_000;
+
+/** A commit that no release is known to contain. */
+interface Awaited {
+  id: string;
+  repo: string;
+  commit: string;
+  at: string;
+  notIn: string[];
+}
+
+/** Never fails a check: what is left unproven is asked again by the next. */
+export async function proveReleases(
+  client: Client,
+  seen: Sightings,
+  entries: Map<string, Tracked>,
+  scan: Scan | undefined,
+  isIgnored: (key: string) => boolean,
+): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
+  const all = awaitedCommits(seen, entries, scan);
+  const outOfReach = new Set(
+    all.filter(({ id }) => seen.refusals[id] && !seen.pulls.has(id))
+      .map(({ repo }) => repo),
+  );
+  const awaited = all
+    .filter(({ repo }) => !outOfReach.has(repo) && !isIgnored(`${repo}#`));
+  const proofs: Record<string, Proof> = {};
+  let complete = false;
+  try {
+    const releases = await releasesByRepo(client, seen, awaited);
+    complete = await compareAll(client, awaited, releases, proofs);
+  } catch (error) {
+    if (!(error instanceof PrWatchError)) throw error;
+  }
+  const notice = "Some releases could not be looked up. The next check will.";
+  return { proofs, notices: complete ? [] : [notice] };
+}
+
+function awaitedCommits(
+  seen: Sightings,
+  entries: Map<string, Tracked>,
+  scan: Scan | undefined,
+): Awaited[] {
+  const ids = new Set([...entries.keys(), ...seen.pulls.keys()]);
+  return [...ids].flatMap((id) => {
+    const [pull, entry] = [seen.pulls.get(id), entries.get(id)];
+    if (pull?.state === "OPEN") return [];
+    const news = pull && isOutcomeNews(pull, entry, scan);
+    const known = entry && awaitsRelease(entry) ? entry.outcome : undefined;
+    const { commit, at } = (news ? pull.outcome : known) ?? {};
+    const key = (pull ?? entry)?.key;
+    if (!commit || !at || !key) return [];
+    const notIn = news ? [] : entry?.notIn ?? [];
+    return { id, repo: repoOf(key), commit, at, notIn };
+  });
+}
+
+/** Mostly the first wave has brought them. Pages back to the oldest merge. */
+async function releasesByRepo(
+  client: Client,
+  seen: Sightings,
+  awaited: Awaited[],
+): Promise<Map<string, Release[] | undefined>> {
+  const byRepo = [...groupBy(awaited, ({ repo }) => repo)];
+  const wants = byRepo.filter(([repo]) => !seen.releases.has(repo))
+    .map(([, [{ id }]]): Want => ({ id, parts: ["releases"] }));
+  seen.addRead(wants, await readPulls(client, wants));
+
+  return new Map(
+    await Promise.all(byRepo.map(async ([repo, group]) => {
+      const reading = seen.releases.get(repo);
+      if (!reading) return [repo, undefined] as const;
+      const { node } = reading;
+      const enough = (): boolean => {
+        const oldest = nodesOf(node.repository.releases).at(-1);
+        return group.every(({ at, notIn }) =>
+          oldest?.publishedAt &&
+          (isAfter(at, oldest.publishedAt) || notIn.includes(oldest.tagName))
+        );
+      };
+      await readMore(
+        client,
+        node,
+        "releases",
+        (it) => it.repository.releases,
+        enough,
+      );
+      return [repo, toPull(reading).releases] as const;
+    })),
+  );
+}
+
+/** Fills in `proofs` as answers come. Tells whether all was answered. */
+async function compareAll(
+  client: Client,
+  awaited: Awaited[],
+  releases: Map<string, Release[] | undefined>,
+  proofs: Record<string, Proof>,
+): Promise<boolean> {
+  let complete = [...releases.values()].every(Boolean);
+  for (let left = awaited; left.length;) {
+    let room = (BUDGET - client.spent) / COMPARE_COST;
+    const questions = left.flatMap((it) => {
+      const notIn = [...it.notIn, ...proofs[it.id]?.notIn ?? []];
+      const next = releasesToAsk(releases.get(it.repo) ?? [], it.at, notIn)
+        .slice(0, RELEASES_A_WAVE);
+      if ((room -= next.length) < 0 && next.length) complete = false;
+      return room < 0 ? [] : next.map((release) => ({ awaited: it, release }));
+    });
+    const answers = await contains(client, questions);
+    left = [];
+    for (const [it, own] of groupBy(questions, (it) => it.awaited)) {
+      const said = own.map((question) => answers.get(question));
+      const { release, notIn } = proofOf(own.map((q) => q.release), said);
+      proofs[it.id] = {
+        release,
+        notIn: [...proofs[it.id]?.notIn ?? [], ...notIn],
+      };
+      if (notIn.length === own.length) left.push(it);
+      else if (!release) complete = false;
+    }
+  }
+  return complete;
+}
+
+/** The tag is the base, so a contained commit is behind it or identical. */
+async function contains<Q extends { awaited: Awaited; release: Release }>(
+  client: Client,
+  questions: Q[],
+): Promise<Map<Q, boolean | undefined>> {
+  const answers = await lookUp(client, questions, {
+    name: "Contains",
+    cost: COMPARE_COST,
+    field: ({ awaited, release }, draft) =>
+      `${repositoryField(awaited.repo, draft)} {
+        ref(qualifiedName: ${
+        draft.bind("String!", `refs/tags/${release.tag}`)
+      }) {
+          compare(headRef: ${
+        draft.bind("String!", awaited.commit)
+      }) { status } } }`,
+    schema: z.object({
+      ref: z.object({ compare: z.object({ status: z.string() }).nullable() })
+        .nullable(),
+    }),
+  });
+  return new Map([...answers].map(([question, { value, refusal }]) => {
+    // A release whose tag was deleted can prove nothing, now or later.
+    if (!refusal && value?.ref === null) return [question, false];
+    const status = value?.ref?.compare?.status;
+    return [question, status ? /^(BEHIND|IDENTICAL)$/.test(status) : undefined];
+  }));
+}
