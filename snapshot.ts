@@ -1,0 +1,142 @@
+// The snapshot files: one for each account, each replaced by a single rename.
+import fs from "node:fs/promises";
+import { dirname } from "@std/path";
+import * as z from "zod";
+import { PrWatchError } from "./errors.ts";
+import {
+  exists,
+  readText,
+  syncFolder,
+  tryRemove,
+  writeSynced,
+} from "./files.ts";
+import { MAX_CONFIG_BYTES, MAX_SNAPSHOT_BYTES } from "./limits.ts";
+import type { Lock } from "./lock.ts";
+import {
+  accountSchema,
+  emptySnapshot,
+  type Snapshot,
+  snapshotSchema,
+} from "./memory.ts";
+import type { Account } from "./pull.ts";
+import { quoted } from "./text.ts";
+
+export interface Loaded {
+  path: string;
+  /** Empty where the file is missing or corrupt. */
+  snapshot: Snapshot;
+  /** What is wrong with a corrupt file. */
+  flaw?: string;
+}
+
+const newerSchema = z.object({ version: z.number().gt(1) });
+
+/** Changes nothing. Refuses a file of a newer version. */
+export async function loadSnapshot(path: string): Promise<Loaded> {
+  const empty = { path, snapshot: emptySnapshot() };
+  const text = await readText(path, MAX_SNAPSHOT_BYTES);
+  if (text === undefined) return empty;
+  const json = parseJson(text);
+  if (json === undefined) return { ...empty, flaw: "not JSON in UTF-8" };
+  const newer = newerSchema.safeParse(json).data;
+  if (newer) {
+    throw new PrWatchError(
+      "snapshot_unusable",
+      `${path} has version ${newer.version}, from a newer pr-watch, and was ` +
+        "left as it is. Upgrade pr-watch, or choose a file with --snapshot.",
+    );
+  }
+  const { data, error } = snapshotSchema.safeParse(json);
+  if (data) return { path, snapshot: data };
+  const where = quoted(error.issues[0].path.join("."));
+  return { ...empty, flaw: `an unexpected value at ${where}` };
+}
+
+/** Renames a corrupt file to the first free `<name>.corrupt-<n>.json`. */
+export async function quarantine(path: string): Promise<string> {
+  for (let n = 1;; n++) {
+    const target = sibling(path, `corrupt-${n}`);
+    if (await exists(target)) continue;
+    await fs.rename(path, target);
+    return target;
+  }
+}
+
+/**
+ * Writes and syncs `value` beside `path`, runs `deliver`, and only then renames
+ * it into place. So a full disk fails before anything is reported, and a
+ * failed delivery consumes nothing.
+ */
+export async function saveAfter(
+  path: string,
+  value: unknown,
+  lock: Lock,
+  deliver?: () => Promise<void>,
+): Promise<void> {
+  const scratch = lock.scratchPath();
+  try {
+    await writeSynced(scratch, `${JSON.stringify(value)}\n`);
+    await lock.confirm();
+    await deliver?.();
+    await lock.confirm();
+    await fs.rename(scratch, path);
+  } catch (error) {
+    await tryRemove(scratch);
+    throw error;
+  }
+  await syncFolder(dirname(path));
+}
+
+/** The first account has the main file; each further one has a sibling. */
+export async function loadAccount(
+  main: string,
+  account: Account | undefined,
+): Promise<Loaded> {
+  if (!account) return loadSnapshot(main);
+  const own = sibling(main, `${account.host}.${hex(account.id)}`);
+  if (await exists(own)) return loadSnapshot(own);
+  const first = await loadSnapshot(main);
+  const owner = first.snapshot.account;
+  return !owner || isSame(owner, account)
+    ? first
+    : { path: own, snapshot: emptySnapshot() };
+}
+
+/** Most recently used first; empty while only the main file has been used. */
+export async function recentAccounts(main: string): Promise<Account[]> {
+  const text = await readText(sibling(main, "accounts"), MAX_CONFIG_BYTES);
+  return z.array(accountSchema).catch([]).parse(parseJson(text ?? ""));
+}
+
+export async function markRecent(
+  main: string,
+  recent: Account[],
+  account: Account,
+  lock: Lock,
+): Promise<void> {
+  if (recent.length && isSame(recent[0], account)) return;
+  const others = recent.filter((other) => !isSame(other, account));
+  await saveAfter(sibling(main, "accounts"), [account, ...others], lock);
+}
+
+function isSame(a: Account, b: Account): boolean {
+  return a.host === b.host && a.id === b.id;
+}
+
+function sibling(path: string, label: string): string {
+  return `${path.replace(/\.json$/i, "")}.${label}.json`;
+}
+
+/** Node ids are case-sensitive and some file systems are not. */
+function hex(text: string): string {
+  return [...new TextEncoder().encode(text)]
+    .map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
