@@ -1,0 +1,147 @@
+// What `review`, `similar` and `repos` return: the types, and their schemas.
+import * as z from "zod";
+import type { LeftoverBranch } from "./branches.ts";
+import type { Collision, Duplicates } from "./overlap.ts";
+import type { State, Subject } from "./pull.ts";
+import {
+  type Provenance,
+  provenanceSchema,
+  strings,
+  subject,
+  time,
+} from "./report.ts";
+import type { Signal } from "./signals.ts";
+import type { Similarity } from "./similarity.ts";
+import type { Superseded } from "./superseded.ts";
+import { type RepoRecord, TIERS } from "./tiers.ts";
+
+/** An open pull request that looks dead. */
+export interface Candidate extends Subject {
+  /** Its highest signal. */
+  score: number;
+  /** All its signals. */
+  reasons: Signal[];
+  /** Its head as last recorded, or as it is now if it is not tracked. */
+  provenance?: Provenance;
+  /** The command that archives it. */
+  command: string;
+}
+
+/** What there is to tidy up. */
+export interface Review {
+  /** Pull requests that look dead, highest score first. */
+  candidates: Candidate[];
+  /** Pull requests that do the same thing. */
+  duplicates: Duplicates[];
+  /** Pull requests that somebody else's has replaced. */
+  superseded: Superseded[];
+  /** Pull requests that change the same files. */
+  collisions: Collision[];
+  /** Head branches that outlived their merge. */
+  branches: LeftoverBranch[];
+  /** What could not be read. */
+  notices: string[];
+  /** With `mermaid`: a flowchart of the overlaps. */
+  mermaid?: string;
+}
+
+/** A pull request that resembles a plan. */
+export interface Match extends Subject, Similarity {
+  /** `CLOSED` means without a merge. */
+  state: State;
+  /** The login of whoever opened it. */
+  author: string;
+  /** Whether it is alike enough to count, rather than a near miss. */
+  same: boolean;
+}
+
+/** Whether a planned change has been made already. */
+export interface Similar {
+  /** `yours` and `exists` each need an open or merged match that counts. */
+  verdict: "yours" | "exists" | "clear";
+  /** The matches and near misses, closest first. */
+  matches: Match[];
+}
+
+/** Where the user's work lands. */
+export interface Repos {
+  /** Most merged first. */
+  repos: RepoRecord[];
+  /** What could not be read. */
+  notices: string[];
+}
+
+const share = z.number().optional();
+const similarity = {
+  score: z.number(),
+  parts: z.object({ text: share, files: share, issues: share }),
+  shared: z.object({ words: strings, files: strings, issues: strings }),
+};
+
+export const reviewSchema: z.ZodType<Review> = z.object({
+  candidates: z.array(z.object({
+    ...subject,
+    score: z.number(),
+    reasons: z.array(z.object({
+      signal: z.enum([
+        "repo_archived",
+        "branch_gone",
+        "scope_missing",
+        "files_missing",
+        "unreachable",
+      ]),
+      score: z.number(),
+      text: z.string(),
+      paths: strings.optional(),
+    })),
+    provenance: provenanceSchema.optional(),
+    command: z.string(),
+  })),
+  duplicates: z.array(
+    z.object({
+      keys: strings,
+      keep: z.string(),
+      reasons: strings,
+      ...similarity,
+    }),
+  ),
+  superseded: z.array(z.object({
+    ...subject,
+    by: z.string(),
+    winner: z.object({ ...subject, author: z.string(), mergedAt: time }),
+    ...similarity,
+  })),
+  collisions: z.array(z.object({ keys: strings, files: strings })),
+  branches: z.array(z.object({
+    ...subject,
+    repo: z.string(),
+    branch: z.string(),
+    mergedAt: time,
+    command: z.string(),
+  })),
+  notices: strings,
+  mermaid: z.string().optional(),
+});
+
+export const similarSchema: z.ZodType<Similar> = z.object({
+  verdict: z.enum(["yours", "exists", "clear"]),
+  matches: z.array(z.object({
+    ...subject,
+    state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+    author: z.string(),
+    same: z.boolean(),
+    ...similarity,
+  })),
+});
+
+export const reposSchema: z.ZodType<Repos> = z.object({
+  repos: z.array(z.object({
+    repo: z.string(),
+    open: z.number(),
+    merged: z.number(),
+    closed: z.number(),
+    medianDaysToMerge: z.number().nullable(),
+    tier: z.enum(TIERS),
+  })),
+  notices: strings,
+});

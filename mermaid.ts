@@ -1,0 +1,41 @@
+import { groupBy } from "./collections.ts";
+import { numberOf, repoOf } from "./keys.ts";
+import type { Pair } from "./overlap.ts";
+import type { Subject } from "./pull.ts";
+import { clip, oneLine } from "./text.ts";
+
+/** A flowchart of repositories, their open pull requests and the overlaps. */
+export function drawOverlap(
+  pulls: Subject[],
+  pairs: Pair[],
+  notices: string[],
+): string {
+  const ids = new Map(pulls.map(({ key }, i) => [key, `p${i}`]));
+  const repos = [...groupBy(pulls, ({ key }) => repoOf(key))];
+  return [
+    "flowchart LR",
+    ...notices.map((notice) => `  %% ${inert(notice)}`),
+    ...repos.flatMap(([repo, own], i) => [
+      `  subgraph r${i}["${inert(repo)}"]`,
+      ...own.map(({ key, title }) => {
+        const label = `#${numberOf(key)} ${clip(oneLine(title), 48)}`;
+        return `    ${ids.get(key)}["${inert(label)}"]`;
+      }),
+      "  end",
+    ]),
+    ...pairs.map(({ keys: [a, b], score }) =>
+      `  ${ids.get(a)} ---|${score.toFixed(2)}| ${ids.get(b)}`
+    ),
+  ].join("\n");
+}
+
+/**
+ * Writes all but letters, digits and plain punctuation as entity codes. The
+ * space after "direction" is coded too: Mermaid reads that word inside quotes.
+ */
+function inert(text: string): string {
+  return oneLine(text).replace(
+    /[^\p{L}\p{M}\p{N} .,/-]|(?<=direction) /giu,
+    (mark) => `#${mark.codePointAt(0)};`,
+  );
+}
