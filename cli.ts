@@ -1,0 +1,116 @@
+// The command line: arguments in, text and an exit code out.
+import { fstatSync, writeFileSync } from "node:fs";
+import process from "node:process";
+import { type Action, ACTIONS, perform } from "./actions.ts";
+import { defined } from "./collections.ts";
+import manifest from "./deno.json" with { type: "json" };
+import { type ErrorCode, messageOf, PrWatchError } from "./errors.ts";
+import { helpText, nameOf, parseCommandLine } from "./flags.ts";
+import { layOut, personVoice } from "./render.ts";
+import { oneLine, plural, toJson } from "./text.ts";
+
+const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
+  bad_usage: 2,
+  bad_config: 2,
+  not_authenticated: 4,
+};
+
+const SIGNALS = { SIGINT: 130, SIGTERM: 143 };
+
+/** Runs the command line of this process and sets its exit code. */
+export async function main(): Promise<void> {
+  const args = process.argv.slice(2);
+  const stop = new AbortController();
+  for (const [name, code] of Object.entries(SIGNALS)) {
+    process.once(name, () => stop.abort(code));
+  }
+  // A failed write is reported to its callback, and again as an event.
+  process.stdout.on("error", () => undefined);
+  let printed = false;
+  try {
+    await run(args, stop.signal, (text) => {
+      printed = true;
+      return print(text);
+    });
+  } catch (error) {
+    showProgress("");
+    process.exitCode = stop.signal.aborted
+      ? stop.signal.reason
+      : await fail(error, args.includes("--json") && !printed);
+  }
+}
+
+async function run(
+  args: string[],
+  signal: AbortSignal,
+  output: (text: string) => Promise<void>,
+): Promise<void> {
+  const { name, options, json, help, version } = parseCommandLine(args);
+  if (help) return output(helpText(name));
+  if (version) return output(`pr-watch ${manifest.version}\n`);
+
+  const action: Action = ACTIONS[name];
+  const { isTTY, columns } = process.stdout;
+  const look = isTTY
+    ? { color: !process.env.NO_COLOR, width: columns || undefined }
+    : {};
+  await perform(action, {
+    ...options,
+    signal,
+    onProgress: options.quiet
+      ? undefined
+      : (count) => showProgress(`Reading GitHub… ${plural(count, "request")}`),
+    async deliver(result): Promise<void> {
+      showProgress("");
+      if (options.quiet && isUneventful(result)) return;
+      await output(
+        json
+          ? `${toJson(result)}\n`
+          : layOut(action.view(result, personVoice()), look),
+      );
+    },
+  }, nameOf);
+}
+
+function isUneventful(result: unknown): boolean {
+  const { deltas, notices } = ACTIONS.check.result.parse(result);
+  return !deltas.length && !notices.length;
+}
+
+/** Resolves only when stdout has taken all of the text. */
+async function print(text: string): Promise<void> {
+  try {
+    // To a file, Node's stream would call a short write a success.
+    if (fstatSync(1).isFile()) return writeFileSync(1, text);
+    await new Promise<void>((resolve, reject) =>
+      process.stdout.write(text, (error) => error ? reject(error) : resolve())
+    );
+  } catch (error) {
+    throw new PrWatchError(
+      "output_failed",
+      `Cannot write to stdout: ${messageOf(error)}. Nothing was consumed, so ` +
+        "the next check reports it again.",
+    );
+  }
+}
+
+let progressShown = false;
+
+function showProgress(text: string): void {
+  if (!process.stderr.isTTY || (!text && !progressShown)) return;
+  progressShown = text !== "";
+  process.stderr.write(`\r\x1b[K${text}`);
+}
+
+/** Reports a failure and gives its exit code. A bug keeps its stack trace. */
+async function fail(error: unknown, json: boolean): Promise<number> {
+  if (!(error instanceof PrWatchError)) throw error;
+  const { code, message, resetAt } = error;
+  const say = (): void => console.error(`pr-watch: ${oneLine(message)}`);
+  const report = { error: defined({ code, message, resetAt }) };
+  if (json) await print(`${toJson(report)}\n`).catch(say);
+  else say();
+  return EXIT_CODES[code] ?? 1;
+}
+
+if (import.meta.main) await main();

@@ -1,0 +1,146 @@
+/**
+ * What changed in your GitHub pull requests since the last check, and whose
+ * turn it is. It reads GitHub through `gh` and never writes to it.
+ *
+ * Run this module for the command line, or import it:
+ *
+ * ```ts
+ * import { check, render } from "@dsh/pr-watch";
+ *
+ * // Nothing is consumed until `deliver` has returned.
+ * async function notify(send: (text: string) => Promise<void>) {
+ *   await check({ deliver: (report) => send(render(report)) });
+ * }
+ * ```
+ *
+ * @module
+ */
+import { ACTIONS, type Options, perform } from "./actions.ts";
+import type { ArchiveArgs, Archiving } from "./archive.ts";
+import type { Repos, Review, Similar } from "./findings.ts";
+import type { Log, Report } from "./report.ts";
+import type { ReviewArgs } from "./review.ts";
+import type { SimilarArgs } from "./similar.ts";
+import type { CheckArgs, LogArgs } from "./watch.ts";
+
+export { diff, type DiffOptions, type Fetched } from "./delta.ts";
+export { type ErrorCode, PrWatchError } from "./errors.ts";
+export { render, type RenderOptions } from "./render.ts";
+
+export type { Options } from "./actions.ts";
+export type { ArchiveArgs, Archiving } from "./archive.ts";
+export type { LeftoverBranch } from "./branches.ts";
+export type { Candidate, Match, Repos, Review, Similar } from "./findings.ts";
+export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
+export type { Entry, Facts, Scan, Snapshot, Talk } from "./memory.ts";
+export type { Collision, Duplicates, Pair } from "./overlap.ts";
+export type {
+  Account,
+  Actor,
+  Ci,
+  CiState,
+  Conversation,
+  Outcome,
+  Pull,
+  Refusal,
+  Release,
+  Remark,
+  State,
+  Status,
+  Subject,
+} from "./pull.ts";
+export type { Proof } from "./release.ts";
+export type {
+  Change,
+  Comment,
+  Counts,
+  Delta,
+  Log,
+  LogEvent,
+  OpenPull,
+  Provenance,
+  Reason,
+  Report,
+  Standing,
+  Turn,
+} from "./report.ts";
+export type { ReviewArgs } from "./review.ts";
+export type { Reach } from "./scan.ts";
+export type { Settings } from "./settings.ts";
+export type { Signal } from "./signals.ts";
+export type { SimilarArgs } from "./similar.ts";
+export type { Similarity } from "./similarity.ts";
+export type { Superseded } from "./superseded.ts";
+export type { RepoRecord } from "./tiers.ts";
+export type { CheckArgs, LogArgs } from "./watch.ts";
+
+/**
+ * Reports what changed since the last check, each thing once.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { check } from "@dsh/pr-watch";
+ *
+ * // A gh that is not logged in.
+ * const gh = () => Promise.resolve({ code: 4, stdout: "", stderr: "" });
+ * const error = await check({ gh, dryRun: true }).catch((error) => error);
+ * assertEquals(error.code, "not_authenticated");
+ * ```
+ */
+export function check(
+  options: CheckArgs & Options<Report> = {},
+): Promise<Report> {
+  return perform(ACTIONS.check, options);
+}
+
+/**
+ * Replays what was reported. It runs no gh.
+ *
+ * @example
+ * ```ts
+ * import { assertEquals } from "@std/assert";
+ * import { log } from "@dsh/pr-watch";
+ *
+ * const { entries } = await log({ since: "7d", stateDir: "never-checked" });
+ * assertEquals(entries, []);
+ * ```
+ */
+export function log(options: LogArgs & Options<Log> = {}): Promise<Log> {
+  return perform(ACTIONS.log, options);
+}
+
+/** Lists dead, duplicate and superseded work. It changes nothing. */
+export function review(
+  options: ReviewArgs & Options<Review> = {},
+): Promise<Review> {
+  return perform(ACTIONS.review, options);
+}
+
+/** Puts pull requests away. Their outcomes and comments are still reported. */
+export function archive(
+  options: ArchiveArgs & Options<Archiving>,
+): Promise<Archiving> {
+  return perform(ACTIONS.archive, options);
+}
+
+/** Brings archived pull requests back. */
+export function unarchive(
+  options: ArchiveArgs & Options<Archiving>,
+): Promise<Archiving> {
+  return perform(ACTIONS.unarchive, options);
+}
+
+/** Tells whether a planned pull request exists. A failed search throws. */
+export function similar(
+  options: SimilarArgs & Options<Similar>,
+): Promise<Similar> {
+  return perform(ACTIONS.similar, options);
+}
+
+/** Ranks repositories by what became of the user's pull requests there. */
+export function repos(options: Options<Repos> = {}): Promise<Repos> {
+  return perform(ACTIONS.repos, options);
+}
+
+if (import.meta.main) await (await import("./cli.ts")).main();
