@@ -1,0 +1,3 @@
+- insert:
+    - id: pr-watch
+      name: "@dsh/pr-watch/dsh"

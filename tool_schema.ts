@@ -1,0 +1,88 @@
+// The dsh tool's arguments and result, derived from the table of actions.
+import * as z from "zod";
+import { type Action, type ActionName, ACTIONS } from "./actions.ts";
+import { unique } from "./collections.ts";
+import { parseInput, settingsSchema } from "./settings.ts";
+
+export interface ToolCall {
+  name: ActionName;
+  offset: number;
+  /** The action's own arguments, as they were given. */
+  args: Record<string, unknown>;
+}
+
+const names = Object.keys(ACTIONS) as ActionName[];
+const actions: Action[] = Object.values(ACTIONS);
+const OFFSET = "a whole number, 0 or more";
+
+const common = z.looseObject({
+  action: z.enum(names, `one of ${names.join(", ")}`).describe(
+    names.map((name) => `${name}: ${ACTIONS[name].summary}.`).join(" ") +
+      " Default: check.",
+  ),
+  offset: z.int(OFFSET).min(0, OFFSET)
+    .describe("Skips this many lines of text. Use it as a result tells you to"),
+}, "an object").partial();
+
+/** A model may choose no host and no file, and has no use for `quiet`. */
+function shapeOf({ args, flags }: Action): z.ZodRawShape {
+  const { quiet: _, ...own } = args.shape;
+  const { staleDays } = settingsSchema.shape;
+  return flags?.includes("staleDays") ? { ...own, staleDays } : own;
+}
+
+export function parseCall(input: unknown): ToolCall {
+  const source = { code: "bad_usage" } as const;
+  const { action = "check", offset = 0, ...args } = parseInput(
+    common,
+    input ?? {},
+    source,
+  );
+  parseInput(z.strictObject(shapeOf(ACTIONS[action])), args, {
+    ...source,
+    intro: `For the action "${action}", `,
+  });
+  // A second check would consume new deltas and then skip them.
+  const pagesCheck = action === "check" && offset && !args.dryRun &&
+    !args.offline;
+  return pagesCheck
+    ? { name: "log", offset, args: {} }
+    : { name: action, offset, args };
+}
+
+export function parametersSchema(): object {
+  const shape = Object.assign({}, common.shape, ...actions.map(shapeOf));
+  return subset(
+    z.toJSONSchema(z.strictObject(shape).partial(), { io: "input" }),
+  );
+}
+
+export function resultSchema(): object {
+  return subset(
+    z.toJSONSchema(z.union(unique(actions.map((it) => it.result)))),
+  );
+}
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** The part of JSON Schema that dsh accepts. No two branches here overlap. */
+function subset(schema: JsonSchema): object {
+  const { type, properties, items, required, description } = schema;
+  const branches = Array.isArray(type)
+    ? type.map((type) => ({ type }))
+    : schema.oneOf ?? schema.anyOf;
+  return JSON.parse(JSON.stringify({
+    description,
+    type: branches ? undefined : type,
+    oneOf: branches?.map(subset),
+    enum: schema.enum,
+    const: schema.const,
+    items: items && subset(items as JsonSchema),
+    properties: properties && Object.fromEntries(
+      Object.entries(properties)
+        .map(([key, value]) => [key, subset(value as JsonSchema)]),
+    ),
+    required,
+    additionalProperties: properties && false,
+  }));
+}
