@@ -1,0 +1,64 @@
+// Invented accounts of any size, for the benchmarks and the tests of scale.
+import { Random } from "./random.ts";
+import type { FakePull, World } from "./world.ts";
+
+/**
+ * An outside contributor. Of the open pull requests one in ten is red, one in
+ * ten approved, and the rest green and awaiting review. Ten of the finished
+ * ones were merged recently: `beforeMerges` runs just before that.
+ */
+export async function contributor(
+  world: World,
+  size: { open: number; finished: number },
+  beforeMerges?: () => Promise<unknown>,
+): Promise<FakePull[]> {
+  const open = (i: number): FakePull =>
+    world.open(`org${i % 7}/repo${i % 41}`, `Change number ${i}`);
+  for (let i = 10; i < size.finished; i++) {
+    open(i).merge();
+    world.wait(0.25);
+  }
+  const recent = Array.from({ length: 10 }, (_, i) => open(i));
+  const pulls = Array.from({ length: size.open }, (_, i) => {
+    const pull = open(i);
+    if (i % 10 === 3) pull.ci({ test: "FAILURE" });
+    if (i % 10 === 7) pull.approve();
+    return pull;
+  });
+  await beforeMerges?.();
+  for (const pull of recent) {
+    world.wait(0.1);
+    pull.merge();
+  }
+  return pulls;
+}
+
+const SYLLABLES = "ka lo mi ter van sol ri pex dun qua zor fe".split(" ");
+
+/** A seeded, untidy account: skewed repositories, talk, conflicts and files. */
+export function untidy(world: World, count: number, seed: number): void {
+  const random = new Random(seed);
+  const skewed = (bound: number): number =>
+    random.below(1 + random.below(bound));
+  const word = (): string =>
+    [skewed(12), skewed(12), skewed(12)].map((i) => SYLLABLES[i]).join("");
+  const words = (count: number): string =>
+    Array.from({ length: count }, word).join(" ");
+  for (let i = 0; i < count * 1.3; i++) {
+    world.wait(60 / count);
+    const repo = `org/repo${random.chance(0.3) ? 0 : skewed(count / 5)}`;
+    const pull = world.open(repo, `Fix ${words(5)}`, {
+      body: words(20 + random.below(100)),
+      paths: Array.from({ length: 1 + skewed(8) }, () => `src/${word()}.ts`),
+    });
+    for (let n = skewed(5); n--;) {
+      pull.comment(random.pick(["mia", "ada", "ci[bot]"]), words(30));
+    }
+    if (random.chance(0.15)) {
+      pull.review("mia", "CHANGES_REQUESTED", "", [words(9), words(9)]);
+    } else if (random.chance(0.1)) pull.approve();
+    if (random.chance(0.15)) pull.ci({ lint: "FAILURE", test: "SUCCESS" });
+    if (random.chance(0.05)) pull.mergeable = "CONFLICTING";
+    if (i % 13 > 9) random.chance(0.7) ? pull.merge() : pull.close();
+  }
+}

@@ -1,0 +1,81 @@
+// What most tests start from: a world, its GitHub, and an empty state folder.
+import { join } from "@std/path";
+import { check, type CheckArgs, type Options, PrWatchError } from "../mod.ts";
+import type { Report } from "../report.ts";
+import { FakeGitHub } from "./fake_github.ts";
+import { World } from "./world.ts";
+
+/** Whether tests may use files, programs and the environment. */
+export const permitted: boolean = (["read", "write", "run", "env"] as const)
+  .every((name) => Deno.permissions.querySync({ name }).state === "granted");
+
+export class Rig {
+  readonly world = new World();
+  readonly github = new FakeGitHub(this.world);
+  readonly stateDir = Deno.makeTempDirSync({ prefix: "pr-watch-" });
+  readonly snapshotPath = join(this.stateDir, "snapshot.json");
+  /** What makes any action use this world. */
+  readonly options = {
+    gh: this.github.gh,
+    now: this.world.now,
+    stateDir: this.stateDir,
+  };
+
+  /** A check, a second after the last act. `github.requests` are its own. */
+  check = (options: CheckArgs & Options<Report> = {}): Promise<Report> => {
+    this.world.tick();
+    this.github.requests = [];
+    return check({ ...this.options, ...options });
+  };
+
+  /** The deltas of a check, as `kind key`. */
+  news = async (options: CheckArgs & Options<Report> = {}): Promise<string[]> =>
+    (await this.check(options)).deltas.map(({ kind, key }) => `${kind} ${key}`);
+
+  /** The content of each file in the state folder. */
+  files = (): Record<string, string> =>
+    Object.fromEntries(
+      [...Deno.readDirSync(this.stateDir)].map(({ name }) => [
+        name,
+        Deno.readTextFileSync(join(this.stateDir, name)),
+      ]),
+    );
+
+  write = (name: string, content: string | Uint8Array): void =>
+    Deno.writeFileSync(
+      join(this.stateDir, name),
+      typeof content === "string" ? new TextEncoder().encode(content) : content,
+    );
+
+  [Symbol.dispose](): void {
+    Deno.removeSync(this.stateDir, { recursive: true });
+  }
+}
+
+/** A test with a rig of its own. It is ignored without permissions. */
+export function test(name: string, body: (rig: Rig) => unknown): void {
+  Deno.test(name, { ignore: !permitted }, async () => {
+    using rig = new Rig();
+    await body(rig);
+  });
+}
+
+/** The error with which an action fails. Anything else fails the test. */
+export async function failureOf(
+  action: Promise<unknown>,
+): Promise<PrWatchError> {
+  const outcome = await action.catch((error) => error);
+  if (outcome instanceof PrWatchError) return outcome;
+  throw new Error("Expected a PrWatchError", { cause: outcome });
+}
+
+/** Makes timers run this many times faster, until disposed. */
+export function hurry(factor: number): Disposable {
+  const real = { setTimeout, setInterval };
+  for (const [name, start] of Object.entries(real)) {
+    const faster = (run: () => void, ms = 0): unknown =>
+      start(run, ms / factor);
+    Object.assign(globalThis, { [name]: faster });
+  }
+  return { [Symbol.dispose]: () => void Object.assign(globalThis, real) };
+}

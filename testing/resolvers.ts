@@ -1,0 +1,179 @@
+// How the fake GitHub answers each field: access, paging, search and time.
+import type { GraphQLFieldResolver, GraphQLResolveInfo } from "graphql";
+import { actor, FakePull, type FakeRepo, type World } from "./world.ts";
+
+export interface Execution {
+  world: World;
+  /** Server time so far, in ms, by the model in `docs/performance.md`. */
+  ms: number;
+  /** Whether a listing silently left something out. */
+  omitted: boolean;
+  /** The places in the answer whose pull request has been paid for. */
+  charged: Set<unknown>;
+  /** Gives the type of error with which `Type.field` is to fail. */
+  deny?(field: string, source: unknown): string | false | undefined;
+}
+
+interface Args {
+  first?: number;
+  last?: number;
+  after?: string;
+  states?: string[];
+  itemTypes?: string[];
+  orderBy?: { field: string };
+  ids: string[];
+  id: string;
+  owner: string;
+  name: string;
+  number: number;
+  query: string;
+}
+
+type Fields = Record<string, unknown>;
+
+const FIELD_MS: Record<string, number> = {
+  object: 3,
+  mergeable: 10,
+  statusCheckRollup: 10,
+  checkSuites: 10,
+  contexts: 20,
+  mergeStateStatus: 30,
+  files: 30,
+  compare: 30,
+};
+
+export function failure(type: string, message: string): Error {
+  const extensions = { type, saml_failure: /SAML/.test(message) || undefined };
+  return Object.assign(new Error(message), { extensions });
+}
+
+/** An error in place of a value makes that slot null. */
+function guard(value: unknown, repo?: FakeRepo): unknown {
+  const { access } = repo ??
+    (value instanceof FakePull ? value.repository : {});
+  if (!value || access === "gone") {
+    return failure("NOT_FOUND", "Could not resolve to a node.");
+  }
+  return access === "sso" || access === "omitted"
+    ? failure(
+      "FORBIDDEN",
+      "Resource protected by organization SAML enforcement.",
+    )
+    : value;
+}
+
+const ROOTS: Record<
+  string,
+  (args: Args, run: Execution, source: FakeRepo) => unknown
+> = {
+  "Query.viewer": (_, { world }) => actor(world.login),
+  "Query.node": ({ id }, { world }) => guard(world.nodes.get(id)),
+  "Query.nodes"({ ids }, { world }): unknown {
+    if (ids.length > 100) throw failure("ARGUMENT_LIMIT", "Too many ids.");
+    return ids.map((id) => guard(world.nodes.get(id)));
+  },
+  "Query.repository"({ owner, name }, { world }): unknown {
+    const repo = world.repos.get(`${owner}/${name}`.toLowerCase());
+    return guard(repo, repo);
+  },
+  "Repository.pullRequest": ({ number }, _, repo) =>
+    guard(repo.pulls[number - 1]),
+  "Query.search": ({ query }, { world }) => search(world, query),
+  "User.pullRequests"({ states, orderBy }, run): unknown {
+    const field = orderBy?.field === "UPDATED_AT" ? "updatedAt" : "createdAt";
+    const mine = run.world.pulls.filter(({ author, state, repository }) =>
+      author?.login === run.world.login && repository.access !== "gone" &&
+      states?.includes(state)
+    );
+    const shown = mine.filter((pull) => pull.repository.access !== "omitted");
+    run.omitted ||= shown.length < mine.length;
+    // A cursor holds the sort value, so an update can move a row past it.
+    return shown.map((pull) => ({ cursor: pull[field] + pull.id, node: pull }))
+      .sort((a, b) => a.cursor < b.cursor ? 1 : -1);
+  },
+};
+
+export const resolveField: GraphQLFieldResolver<unknown, Execution, Args> = (
+  source,
+  args,
+  run,
+  info,
+) => {
+  const name = `${info.parentType.name}.${info.fieldName}`;
+  const isConnection = /Connection!?$/.test(String(info.returnType));
+  run.ms += FIELD_MS[info.fieldName] ?? (isConnection ? 6 : 0);
+  if (source instanceof FakePull && !run.charged.has(info.path.prev)) {
+    run.charged.add(info.path.prev);
+    run.ms += 3;
+  }
+  const denial = run.deny?.(name, source);
+  if (denial) throw failure(denial, "Resource not accessible by this token");
+
+  const own = ROOTS[name]?.(args, run, source as FakeRepo) ??
+    (source as Fields | undefined)?.[info.fieldName];
+  const value = typeof own === "function" ? own.call(source, args) : own;
+  return isConnection ? page(value as Fields[], args, info) : value;
+};
+
+function page(all: Fields[], args: Args, info: GraphQLResolveInfo): object {
+  const { first, last, after, states, itemTypes } = args;
+  const size = first ?? last;
+  const counts = info.fieldNodes[0].selectionSet?.selections.length === 1 &&
+    size === undefined;
+  if (!counts && (!size || size > 100)) {
+    throw failure(
+      "EXCESSIVE_PAGINATION",
+      "`first` or `last` must be 1 to 100.",
+    );
+  }
+  const kept = all.filter(({ state, __typename, cursor }) =>
+    (cursor || !states || states.includes(`${state}`)) &&
+    (itemTypes?.includes(
+      `${__typename}`.replace(/\B[A-Z]/g, "_$&").toUpperCase(),
+    ) ?? true)
+  );
+  // Cursors descend, whether they hold a sort value or a place.
+  const edges = kept.map((item, i) =>
+    item.cursor ? item : { cursor: String(9e6 - i), node: item }
+  );
+  const rest = edges.filter(({ cursor }) => !after || `${cursor}` < after);
+  const taken = last ? rest.slice(-last) : rest.slice(0, first);
+  return {
+    totalCount: itemTypes ? all.length : kept.length,
+    nodes: taken.map(({ node }) => guard(node)),
+    pageInfo: {
+      hasNextPage: !last && rest.length > taken.length,
+      endCursor: taken.at(-1)?.cursor,
+    },
+  };
+}
+
+/** GitHub's issue search, as far as qualifiers and words joined by OR go. */
+export function search(world: World, query: string): FakePull[] {
+  const terms = query.split(" ");
+  const words = terms.filter((term) => term !== "OR" && !term.includes(":"));
+  if (
+    terms.filter((it) => it === "OR").length > 5 || words.join().length > 256
+  ) {
+    throw failure("INVALID", "The search is too long.");
+  }
+  const tests: Record<string, (pull: FakePull, value: string) => boolean> = {
+    repo: ({ repository }, name) =>
+      repository.nameWithOwner.toLowerCase() === name.toLowerCase(),
+    is: ({ state }, value) => value === "pr" || state === value.toUpperCase(),
+    author: ({ author }) => author?.login === world.login,
+    "-author": ({ author }, login) => author?.login !== login,
+    merged: ({ mergedAt = "" }, range) => mergedAt >= range.slice(2),
+  };
+  const filters = terms.filter((it) => it.includes(":")).map((it) =>
+    it.split(":")
+  );
+  return world.pulls.filter((pull) =>
+    pull.repository.access === "open" &&
+    filters.every(([name, value]) => tests[name](pull, value))
+  ).map((pull) => {
+    const text = `${pull.title} ${pull.body}`.toLowerCase();
+    return { pull, hits: words.filter((word) => text.includes(word)).length };
+  }).filter(({ hits }) => hits || !words.length)
+    .sort((a, b) => b.hits - a.hits).map(({ pull }) => pull);
+}

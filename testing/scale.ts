@@ -1,0 +1,48 @@
+// Times every action through every face, on untidy accounts of growing size.
+// Arguments: the sizes, and `--instant` to leave GitHub's latency out.
+import { join } from "@std/path";
+import { DAY } from "../time.ts";
+import { untidy } from "./accounts.ts";
+import { ROOT, run } from "./commands.ts";
+import { FakeGitHub } from "./fake_github.ts";
+import { serve } from "./server.ts";
+import { World } from "./world.ts";
+
+const key = "org/repo0#1";
+const [repo, text] = ["org/repo0", "fix kalomi termika"];
+const STEPS: [string, string, object, string[]][] = [
+  ["first check", "check", {}, []],
+  ["next check", "check", {}, []],
+  ["offline", "check", { offline: true }, ["--offline"]],
+  ["log", "log", {}, ["log"]],
+  ["review", "review", {}, ["review"]],
+  ["archive", "archive", { keys: [key] }, ["archive", key]],
+  ["unarchive", "unarchive", { keys: [key] }, ["unarchive", key]],
+  ["similar", "similar", { repo, text }, ["similar", repo, text]],
+  ["repos", "repos", {}, ["repos"]],
+];
+
+const sizes = Deno.args.map(Number).filter(Boolean);
+for (const size of sizes.length ? sizes : [10, 300, 3000]) {
+  const world = new World(Date.now() - 80 * DAY);
+  untidy(world, size, size);
+  const table: Record<string, Record<string, string>> = {};
+  for (const face of ["cli", "library", "dsh"]) {
+    await using server = await serve(new FakeGitHub(world));
+    server.slow = !Deno.args.includes("--instant");
+    for (const [name, action, args, words] of STEPS) {
+      const driver = join(ROOT, "testing", "faces.js");
+      const start = performance.now();
+      const { code, stderr } = await run(
+        ["node", driver, face, action, JSON.stringify(args), ...words],
+        { env: server.env },
+      );
+      if (code) throw new Error(`${name} failed through ${face}: ${stderr}`);
+      const seconds = ((performance.now() - start) / 1000).toFixed(1);
+      const { cpu, mb } = JSON.parse(stderr);
+      (table[name] ??= {})[face] = `${seconds} s, ${cpu} ms CPU, ${mb} MB`;
+    }
+  }
+  console.log(`${size} open pull requests`);
+  console.table(table);
+}
