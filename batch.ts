@@ -27,9 +27,17 @@ export function deal<T>(
     Math.ceil(Math.max(needed, total / MIN_COST)),
     items.length,
   );
-  const batches = Array.from({ length: count }, (): T[] => []);
-  priced.forEach(({ item }, i) => batches[i % count].push(item));
-  return batches;
+  const batches = Array.from(
+    { length: count },
+    () => ({ items: [] as T[], cost: 0 }),
+  );
+  for (const { item, cost } of priced) {
+    const lightest = batches.filter(({ items }) => items.length < MAX_ITEMS)
+      .reduce((a, b) => b.cost < a.cost ? b : a);
+    lightest.items.push(item);
+    lightest.cost += cost;
+  }
+  return batches.map(({ items }) => items).filter((items) => items.length);
 }
 
 /** Asks about all items. A batch that fails goes on in smaller pieces. */
@@ -56,8 +64,8 @@ export async function askInBatches<T, R>(
 /** One kind of question, asked under an alias for each item. */
 export interface Lookup<T, V> {
   name: string;
-  /** Estimated server time for one item, in ms. */
-  cost: number;
+  /** Estimated server time, in ms. */
+  cost(item: T): number;
   field(item: T, draft: Draft): string;
   schema: z.ZodType<V>;
 }
@@ -76,7 +84,7 @@ export async function lookUp<T, V>(
   const slot = schema.nullable();
   const write = (batch: T[], draft: Draft): Query<[T, Answer<V>][]> => ({
     name,
-    cost: cost * batch.length,
+    cost: sum(batch.map(cost)),
     fields: batch.map((item, i) => `a${i}: ${field(item, draft)}`).join(" "),
     read({ data, errors }): [T, Answer<V>][] {
       const failed = groupBy(errors, (error) => error.path?.[0]);
@@ -91,6 +99,6 @@ export async function lookUp<T, V>(
       });
     },
   });
-  const batches = deal(items, () => cost, LANES);
+  const batches = deal(items, cost, LANES);
   return new Map(await askInBatches(client, batches, write));
 }

@@ -7,6 +7,7 @@ import manifest from "./deno.json" with { type: "json" };
 import { type ErrorCode, messageOf, PrWatchError } from "./errors.ts";
 import { helpText, nameOf, parseCommandLine } from "./flags.ts";
 import { layOut, personVoice } from "./render.ts";
+import type { Report } from "./report.ts";
 import { oneLine, plural, toJson } from "./text.ts";
 
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
@@ -62,7 +63,7 @@ async function run(
       : (count) => showProgress(`Reading GitHub… ${plural(count, "request")}`),
     async deliver(result): Promise<void> {
       showProgress("");
-      if (options.quiet && isUneventful(result)) return;
+      if (options.quiet && isUneventful(result as Report)) return;
       await output(
         json
           ? `${toJson(result)}\n`
@@ -72,8 +73,7 @@ async function run(
   }, nameOf);
 }
 
-function isUneventful(result: unknown): boolean {
-  const { deltas, notices } = ACTIONS.check.result.parse(result);
+function isUneventful({ deltas, notices }: Report): boolean {
   return !deltas.length && !notices.length;
 }
 

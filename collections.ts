@@ -18,6 +18,13 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
+export function chunk<T>(items: T[], size: number): T[][] {
+  return Array.from(
+    { length: Math.ceil(items.length / size) },
+    (_, i) => items.slice(i * size, (i + 1) * size),
+  );
+}
+
 export function sum(numbers: number[]): number {
   return numbers.reduce((a, b) => a + b, 0);
 }

@@ -11,6 +11,7 @@ import { hasCode, messageOf } from "./errors.ts";
 import type { Subject } from "./pull.ts";
 import { render } from "./render.ts";
 import { modelVoice, pageOut, type Replay } from "./render_model.ts";
+import type { Report } from "./report.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
 import { listSome, quoted } from "./text.ts";
 import {
@@ -142,7 +143,7 @@ function replayOf({ name, args }: ToolCall, value: unknown): Replay {
   if (name !== "check" || args.dryRun || args.offline) {
     return { args: { action: name, ...args } };
   }
-  const { checkedAt } = ACTIONS.check.result.parse(value);
+  const { checkedAt } = value as Report;
   return {
     args: { action: "log", since: checkedAt },
     state: { offline: true, staleDays: args.staleDays },

@@ -8,7 +8,7 @@ import { inRepos, repoOf } from "./keys.ts";
 import { hiddenNotices, Listing } from "./listing.ts";
 import { entriesOf, type Scan, type Snapshot, type Tracked } from "./memory.ts";
 import {
-  byUrgency,
+  inRotation,
   nextParts,
   type Part,
   probeParts,
@@ -23,12 +23,12 @@ import { compareTimes, latest } from "./time.ts";
 
 /**
  * The estimated server time, in ms, up to which a check probes, starts on
- * further pull requests, and finishes those it has started.
+ * further pull requests, and finishes those that it started or that just moved.
  */
 const BUDGET = { probe: 44_000, start: 46_000, finish: 52_000 };
 const MAX_WAVES = 5;
 /** Finished ones that are probed, for a review that left `updatedAt` alone. */
-const PROBED_FINISHED = 10;
+const PROBED_FINISHED = 5;
 
 const ROTATION_NOTICE =
   "There is more to read than GitHub allows one check. Outcomes are " +
@@ -178,11 +178,11 @@ function planProbes(
     if (!job.isIgnored(key)) add(id, "pulse");
   }
 
-  const probes = entries.filter((entry) => entry.state === "OPEN")
-    .map((entry) => ({ entry, updatedAt: entry.updatedAt })).sort(byUrgency)
-    .flatMap(({ entry }) =>
-      entry.id ? { id: entry.id, parts: probeParts(entry) } : []
-    );
+  const open = entries.filter((entry) => entry.state === "OPEN")
+    .map((entry) => ({ entry, updatedAt: entry.updatedAt }));
+  const probes = inRotation(open).flatMap(({ entry }) =>
+    entry.id ? { id: entry.id, parts: probeParts(entry) } : []
+  );
   for (const { id } of probes) extras.delete(id);
   const wants = [
     ...[...extras].map(([id, parts]) => ({ id, parts })),
@@ -204,15 +204,17 @@ async function followUp(
       state === "OPEN" && id !== key && !isIgnored(key) &&
       !seen.pulls.has(id) && !seen.asked.has(id)
     ).map(([id]): Want => ({ id, parts: ["ending"] }));
-    const next = [...seen.pulls.values()]
+    const unfinished = [...seen.pulls.values()]
       .filter((pull) => !isIgnored(pull.key) && !seen.refusals[pull.id])
       .flatMap((pull) => {
         const { id, updatedAt } = pull;
         const [entry, asked] = [entries.get(id), seen.asked.get(id) ?? []];
         const parts = nextParts({ pull, entry, asked }, scan, settings.bots);
-        const started = asked.length > 0 || pull.state !== "OPEN";
+        const moved = scan !== undefined && entry?.updatedAt !== updatedAt;
+        const started = moved || asked.length > 0 || pull.state !== "OPEN";
         return parts.length ? { id, parts, entry, updatedAt, started } : [];
-      }).sort(byUrgency);
+      });
+    const next = inRotation(unfinished);
 
     const started = afford(
       next.filter((want) => want.started),

@@ -159,13 +159,17 @@ export function followOpen(
       changes.push({ kind: "stale", at: activeAt, ...standing });
     }
   }
+  const partly = turn === "unknown" || (read?.facts?.rollup && !read.facts.ci);
+  const foundAt = arrival
+    ? (read ? undefined : moment.readAt)
+    : (read && !partly ? undefined : entry.foundAt);
   return {
     changes,
     entry: {
       ...entry,
       staleReported: entry.staleReported || stale,
       told: unique([...told, ...due.flatMap((reason) => reason.id ?? [])]),
-      foundAt: read ? undefined : arrival ? moment.readAt : entry.foundAt,
+      foundAt,
       unannounced: undefined,
       outcome: undefined,
       reportedAt: undefined,
@@ -224,6 +228,7 @@ function isOldNews(
 ): boolean {
   if (comments.some((comment) => comment.id === reason.id)) return false;
   if (!before?.foundAt) return !before?.talk && reason.code === "commented";
+  if (reason.code === "conflict") return !before.facts;
   if (reason.code === "approved") return !comments.length;
   return !isAfter(reason.at, before.foundAt);
 }

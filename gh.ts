@@ -1,4 +1,5 @@
 // Runs gh. The spawn is the only code that differs between Deno and Node.
+import process from "node:process";
 import { hasCode, isNotCapable, PrWatchError } from "./errors.ts";
 import { MAX_REPLY_BYTES, mebibytes, tooLarge } from "./limits.ts";
 
@@ -78,9 +79,9 @@ async function spawnOnDeno({ args, input, signal }: GhCall): Promise<GhOutput> {
 
 async function spawnOnNode({ args, input, signal }: GhCall): Promise<GhOutput> {
   const { spawn } = await import("node:child_process");
-  const { env } = await import("node:process");
+
   const child = spawn("gh", args, {
-    env: { ...env, ...ENV },
+    env: { ...process.env, ...ENV },
     signal,
     killSignal: "SIGKILL",
     windowsHide: true,

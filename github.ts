@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { askInBatches, deal, lookUp } from "./batch.ts";
 import { type Client, type Draft, LANES, type Query } from "./client.ts";
-import { groupBy } from "./collections.ts";
+import { groupBy, sum } from "./collections.ts";
 import { numberOf, repoOf } from "./keys.ts";
 import { MAX_PAGES, tooLarge } from "./limits.ts";
 import {
@@ -46,7 +46,7 @@ function writePulls(wants: Want[], draft: Draft): Query<[string, Found][]> {
   const groups = [...groupBy(wants, (want) => want.parts.join()).values()];
   return {
     name: "Pulls",
-    cost: wants.reduce((total, want) => total + costOf(want.parts), 0),
+    cost: sum(wants.map(({ parts }) => costOf(parts))),
     fields: groups.map((group, i) => {
       const ids = draft.bind("[ID!]!", group.map((want) => want.id));
       const fields = fieldsOf(group[0].parts, draft);
@@ -187,7 +187,7 @@ export async function findByKey(
 ): Promise<Map<string, Found>> {
   const answers = await lookUp(client, keys, {
     name: "ByKey",
-    cost: CORE_COST,
+    cost: () => CORE_COST,
     field: (key, draft) =>
       `${repositoryField(repoOf(key), draft)} {
         pullRequest(number: ${

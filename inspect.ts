@@ -4,6 +4,7 @@ import { lookUp } from "./batch.ts";
 import { isBot } from "./bots.ts";
 import type { Branched } from "./branches.ts";
 import type { Client } from "./client.ts";
+import { chunk } from "./collections.ts";
 import { toActor, toPull } from "./decode.ts";
 import { isReading, readPulls, repositoryField } from "./github.ts";
 import { repoOf } from "./keys.ts";
@@ -11,6 +12,8 @@ import { nodesOf, type Reading } from "./nodes.ts";
 import type { Detailed } from "./overlap.ts";
 import { CORE_COST } from "./queries.ts";
 import { type Evidence, modifiedPaths, scopeOf } from "./signals.ts";
+
+const PATHS_A_QUESTION = 5;
 
 export interface Inspected extends Detailed {
   modified: string[];
@@ -80,32 +83,32 @@ export async function pathsOnBase(
   client: Client,
   pulls: Inspected[],
 ): Promise<Map<string, NonNullable<Evidence["onBase"]>>> {
-  const pathsOf = ({ modified }: Inspected): string[] =>
-    [scopeOf(modified) ?? [], modified].flat();
-  const questionOf = (pull: Inspected, path: string): string =>
-    `${repoOf(pull.key)} ${pull.baseTip}:${path}`;
-  const questions = new Set(
-    pulls.filter(({ baseTip }) => baseTip)
-      .flatMap((pull) => pathsOf(pull).map((path) => questionOf(pull, path))),
-  );
-  const answers = await lookUp(client, [...questions], {
-    name: "Exists",
-    cost: CORE_COST,
-    field(question, draft): string {
-      const [repo] = question.split(" ", 1);
-      const expression = draft.bind("String!", question.slice(repo.length + 1));
-      return `${repositoryField(repo, draft)} {
-        object(expression: ${expression}) { oid } }`;
-    },
-    schema: z.object({ object: z.object({ oid: z.string() }).nullable() }),
+  const onBase = new Map<string, NonNullable<Evidence["onBase"]>>();
+  const questions = pulls.flatMap((pull) => {
+    const paths = [scopeOf(pull.modified) ?? [], pull.modified].flat();
+    onBase.set(pull.id, new Map(paths.map((path) => [path, undefined])));
+    return chunk(pull.baseTip ? paths : [], PATHS_A_QUESTION)
+      .map((paths) => ({ pull, paths }));
   });
-  return new Map(pulls.map((pull) => [
-    pull.id,
-    new Map(
-      pathsOf(pull).map((path) => {
-        const { value, refusal } = answers.get(questionOf(pull, path)) ?? {};
-        return [path, value && !refusal ? value.object !== null : undefined];
-      }),
-    ),
-  ]));
+  const answers = await lookUp(client, questions, {
+    name: "Exists",
+    cost: ({ paths }) => CORE_COST * paths.length,
+    field({ pull, paths }, draft): string {
+      const objects = paths.map((path, i) => {
+        const expression = draft.bind("String!", `${pull.baseTip}:${path}`);
+        return `p${i}: object(expression: ${expression}) { oid }`;
+      });
+      return `${repositoryField(repoOf(pull.key), draft)} { ${
+        objects.join(" ")
+      } }`;
+    },
+    schema: z.record(z.string(), z.object({ oid: z.string() }).nullable()),
+  });
+  for (const [{ pull, paths }, { value, refusal }] of answers) {
+    if (!value || refusal) continue;
+    paths.forEach((path, i) =>
+      onBase.get(pull.id)?.set(path, value[`p${i}`] !== null)
+    );
+  }
+  return onBase;
 }

@@ -5,7 +5,7 @@ import type { Client, Draft, Query } from "./client.ts";
 import { sum } from "./collections.ts";
 import { checkPageCount, type Found, isReading, toFound } from "./github.ts";
 import { MAX_OPEN_PULLS, tooLarge } from "./limits.ts";
-import { pageOf, pullNode, type Reading } from "./nodes.ts";
+import { coreNode, pageOf, pullNode, type Reading } from "./nodes.ts";
 import type { Part } from "./plan.ts";
 import type { Refusal } from "./pull.ts";
 import { costOf, fieldsOf } from "./queries.ts";
@@ -20,10 +20,8 @@ const FILTERS = {
   merged: "states: MERGED, orderBy: { field: UPDATED_AT, direction: DESC }",
 };
 
-const pageSchema = z.intersection(
-  pageOf(pullNode),
-  z.object({ totalCount: z.number() }),
-);
+const [thinPage, fullPage] = [pageOf(coreNode), pageOf(pullNode)];
+const countSchema = z.object({ totalCount: z.number() });
 const viewerSchema = z.record(z.string(), z.unknown());
 
 /** A list, newest first, that grows as its pages are read. */
@@ -98,18 +96,20 @@ export class Listing {
 
   /** Changes nothing until the whole reply has proved sound. */
   #parse({ data, errors, partial }: Reply): () => void {
-    const page = pageSchema.parse(viewerSchema.parse(data.viewer)[this.#name]);
+    const list = viewerSchema.parse(data.viewer)[this.#name];
+    const page = (this.parts.length ? fullPage : thinPage).parse(list);
+    const { totalCount } = countSchema.parse(list);
     const found = toFound(page.nodes, errors, ["viewer", this.#name, "nodes"]);
     return () => {
-      if (this.#name === "open" && page.totalCount > MAX_OPEN_PULLS) {
+      if (this.#name === "open" && totalCount > MAX_OPEN_PULLS) {
         throw tooLarge(
-          `This account has ${page.totalCount} open pull requests, over the ` +
+          `This account has ${totalCount} open pull requests, over the ` +
             `limit of ${MAX_OPEN_PULLS}. Close some, or use another account.`,
         );
       }
       checkPageCount(++this.#pages);
       this.found.push(...found);
-      this.total = page.totalCount;
+      this.total = totalCount;
       this.#partial ||= partial;
       this.#cursor = page.pageInfo?.endCursor ?? null;
       this.#done = !page.pageInfo?.hasNextPage;

@@ -92,7 +92,8 @@ const event = z.object({
   requestedReviewer: reviewer,
 });
 
-export const pullNode = z.object({
+/** What `CORE` asks for, and the releases that may ride along. */
+export const coreNode = z.object({
   id: z.string(),
   number: z.int().min(1).max(999_999_999),
   url: line,
@@ -122,7 +123,9 @@ export const pullNode = z.object({
       publishedAt: time.nullable(),
     })).optional(),
   }),
+});
 
+export const pullNode = coreNode.extend({
   lastComment: tail,
   lastReview: tail,
   mergeable: z.string().optional(),

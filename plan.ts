@@ -5,7 +5,6 @@ import { isTalkCurrent, isTalkOutdated } from "./follow.ts";
 import type { Entry, Scan, Tracked } from "./memory.ts";
 import type { Pull, Status } from "./pull.ts";
 import { isOutcomeNews } from "./scan.ts";
-import { compareTimes } from "./time.ts";
 
 /** A group of fields; `queries.ts` has the text and the cost of each. */
 export type Part =
@@ -44,7 +43,8 @@ const TALK: Part[] = ["pulse", "talk"];
 export function probeParts({ facts, talk }: Entry): Part[] {
   const status = statusParts(facts ?? {}, !!talk?.approvers.length);
   // A reaction shows nowhere but on the comment itself.
-  if (!talk || talk.reactable) return [...TALK, ...status];
+  if (talk?.reactable) return [...TALK, ...status];
+  if (!talk) return [...TALK, ...status, "suites"];
   return ["pulse", ...status, ...talk.resolved ? ["resolved" as const] : []];
 }
 
@@ -85,7 +85,8 @@ function nextOpenParts(
   if (!asked.length && entry && !isTalkOutdated(entry, pull.updatedAt)) {
     return probeParts(entry);
   }
-  const clues = { ...entry?.facts, ...pull, ...pull.status };
+  const { canMerge, decision } = pull;
+  const clues = { ...entry?.facts, ...pull.status, canMerge, decision };
   const approved = pull.conversation
     ? pull.conversation.remarks.some((remark) => remark.kind === "approval")
     : !!entry?.talk?.approvers.length;
@@ -113,11 +114,16 @@ function nextOpenParts(
  * The order of the rotation: those with unread updates, most recently active
  * first, and then those that have waited longest.
  */
-export function byUrgency(
-  a: Pick<Progress, "entry"> & { updatedAt: string },
-  b: typeof a,
-): number {
-  const lastRead = ({ entry, updatedAt }: typeof a): number =>
-    !entry || isTalkOutdated(entry, updatedAt) ? 0 : entry.readIn ?? 0;
-  return lastRead(a) - lastRead(b) || compareTimes(b.updatedAt, a.updatedAt);
+export function inRotation<T extends { entry?: Entry; updatedAt: string }>(
+  items: T[],
+): T[] {
+  return items.map((item) => {
+    const { entry, updatedAt } = item;
+    const current = entry && !isTalkOutdated(entry, updatedAt);
+    return {
+      item,
+      readIn: current && entry.readIn || 0,
+      at: Date.parse(updatedAt),
+    };
+  }).sort((a, b) => a.readIn - b.readIn || b.at - a.at).map(({ item }) => item);
 }

@@ -1,7 +1,7 @@
 // The fields that are asked of a pull request, in parts that are paid for one
 // by one. `nodes.ts` has the shape of the answers.
 import type { Draft } from "./client.ts";
-import { sum, unique } from "./collections.ts";
+import { unique } from "./collections.ts";
 import type { Part } from "./plan.ts";
 
 const ACTOR = "{ __typename login }";
@@ -134,7 +134,9 @@ export function fieldsOf(parts: Part[], draft: Draft): string {
 }
 
 export function costOf(parts: Part[]): number {
-  return CORE_COST + sum(unique(parts).map((part) => PARTS[part].cost));
+  let cost = CORE_COST;
+  for (const part of new Set(parts)) cost += PARTS[part].cost;
+  return cost;
 }
 
 function onHead(fields: string): string {

@@ -21,7 +21,8 @@ export interface Replay {
 }
 
 interface Line {
-  text: string;
+  /** Written only if it is shown. */
+  text(): string;
   heading?: string;
   isState?: boolean;
 }
@@ -44,13 +45,13 @@ export function pageOut(view: View, offset: number, replay: Replay): string {
         { text, isState, heading: `## ${heading} (${items.length})` }
       ))
     ),
-    ...(view.block ?? []).map((text) => ({ text })),
+    ...(view.block ?? []).map((text) => ({ text: () => text })),
   ];
   const page = [
     view.intro,
     view.closing && clip(oneLine(view.closing), MAX_LINE),
     clip(notices.join("\n"), MAX_NOTICES),
-    lines.some(({ text }) => text.includes('"')) && WARNING,
+    lines.length > 0 && WARNING,
   ].filter((line): line is string => Boolean(line));
 
   let room = PAGE - POINTERS - page.join("\n").length;
@@ -59,7 +60,7 @@ export function pageOut(view: View, offset: number, replay: Replay): string {
     const { heading, text } = lines[next];
     const opens = heading &&
       (next === offset || heading !== lines[next - 1].heading);
-    const added = opens ? `${heading}\n${text}` : text;
+    const added = opens ? `${heading}\n${text()}` : text();
     if ((room -= added.length + 1) < 0) break;
     page.push(added);
   }
@@ -87,17 +88,18 @@ function pointers(lines: Line[], next: number, replay: Replay): string[] {
 }
 
 /** A fact with a link of its own gets a line of its own, however many. */
-function itemLines({ name, title, url, facts }: Item): string[] {
+function itemLines({ name, title, url, facts }: Item): Line["text"][] {
   const own = (fact: Fact): boolean => Boolean(fact.url || fact.verbatim);
-  const head = [
-    title === undefined ? name : `${name} ${quoted(title)}`,
-    ...facts.filter((fact) => !own(fact)).map(({ text }) => text),
-  ].join(" · ");
+  const head = (): string =>
+    [
+      title === undefined ? name : `${name} ${quoted(title)}`,
+      ...facts.filter((fact) => !own(fact)).map(({ text }) => text),
+    ].join(" · ");
   const line = (text: string, url = ""): string =>
     clip(oneLine(`${clip(text, MAX_LINE - 300)} ${url}`), MAX_LINE);
   return [
-    `- ${line(head, url)}`,
+    () => `- ${line(head(), url)}`,
     ...facts.filter(own)
-      .map(({ text, url }) => `  - ${line(`${name}: ${text}`, url)}`),
+      .map(({ text, url }) => () => `  - ${line(`${name}: ${text}`, url)}`),
   ];
 }

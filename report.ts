@@ -144,10 +144,7 @@ export const DELTA_KINDS = [
   "new",
 ] as const;
 
-export const time = z.string().refine(
-  (text) => /^\d{4}-/.test(text) && !Number.isNaN(Date.parse(text)),
-  "expected an ISO 8601 time",
-);
+export const time = z.iso.datetime({ offset: true });
 export const strings = z.array(z.string());
 export const subject = { key: z.string(), url: z.string(), title: z.string() };
 

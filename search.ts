@@ -1,8 +1,8 @@
 // Searches one repository's pull requests. Searches are scarce, and lag.
 import { askInBatches } from "./batch.ts";
 import type { Client } from "./client.ts";
-import { toFound } from "./github.ts";
-import type { Found } from "./github.ts";
+import { chunk, sum } from "./collections.ts";
+import { type Found, toFound } from "./github.ts";
 import { pageOf, pullNode } from "./nodes.ts";
 import { CORE_COST, fieldsOf } from "./queries.ts";
 import { refusalOf } from "./reply.ts";
@@ -25,13 +25,10 @@ const resultSchema = pageOf(pullNode).nullable();
 
 /** For each search, in order: what has any of its words, best match first. */
 export function search(client: Client, all: Search[]): Promise<Found[][]> {
-  const batches = Array.from(
-    { length: Math.ceil(all.length / SEARCHES_A_REQUEST) },
-    (_, i) => all.slice(i * SEARCHES_A_REQUEST, (i + 1) * SEARCHES_A_REQUEST),
-  );
+  const batches = chunk(all, SEARCHES_A_REQUEST);
   return askInBatches(client, batches, (searches, draft) => ({
     name: "Search",
-    cost: searches.reduce((total, { most }) => total + most * CORE_COST, 0),
+    cost: sum(searches.map(({ most }) => most * CORE_COST)),
     fields: searches.map((it, i) =>
       `s${i}: search(type: ISSUE, first: ${it.most},
         query: ${draft.bind("String!", queryOf(it))}) {

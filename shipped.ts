@@ -157,7 +157,7 @@ async function contains<Q extends { awaited: Awaited; release: Release }>(
 ): Promise<Map<Q, boolean | undefined>> {
   const answers = await lookUp(client, questions, {
     name: "Contains",
-    cost: COMPARE_COST,
+    cost: () => COMPARE_COST,
     field: ({ awaited, release }, draft) =>
       `${repositoryField(awaited.repo, draft)} {
         ref(qualifiedName: ${

@@ -74,7 +74,7 @@ async function candidates(
 async function currentName(client: Client, repo: string): Promise<string> {
   const [[, { value, refusal }]] = await lookUp(client, [repo], {
     name: "Repository",
-    cost: 1,
+    cost: () => 1,
     field: (repo, draft) => `${repositoryField(repo, draft)} { nameWithOwner }`,
     schema: z.object({ nameWithOwner: z.string() }),
   });

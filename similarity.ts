@@ -39,7 +39,7 @@ const BODY_WEIGHT = 0.6;
 const PRIOR_WORKS = 30;
 
 // `docs/overlap.md` has how these were chosen.
-export const DUPLICATE_THRESHOLD = 0.6;
+export const DUPLICATE_THRESHOLD = 0.55;
 export const SIMILAR_THRESHOLD = 0.5;
 
 /** Profiles the works of one repository, by which a word's rarity is judged. */
@@ -146,12 +146,11 @@ function common(a: Set<string>, b: Set<string>): string[] {
 /** Whether two are alike enough, and about one thing or closing one issue. */
 export function isSame(a: Profile, b: Profile, threshold: number): boolean {
   if (scoreOf(a, b) < threshold) return false;
-  const mentions = ({ title, weights }: Profile): Mentions => ({
-    title: title.map(({ stem }) => stem),
-    has: (stem) => weights.has(stem),
-  });
+  const mentions = ({ title, weights, files }: Profile): Mentions => (
+    { title: title.map(({ stem }) => stem), all: weights, files }
+  );
   return common(a.issues, b.issues).length > 0 ||
-    !differInSubject(mentions(a), mentions(b), common(a.files, b.files));
+    !differInSubject(mentions(a), mentions(b));
 }
 
 /** The words that best find a change like this one, at most `most`. */

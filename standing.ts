@@ -25,14 +25,11 @@ export function standingOf(
   const activeAt = entry.activeAt ?? entry.updatedAt;
   const dormant = frozen || entry.archived !== undefined;
   const stale = !dormant && daysSince(activeAt, now) >= staleDays;
-  return defined({
-    ...dormant ? { reasons: [] } : verdictOf(entry),
-    activeAt,
-    stale,
-    draft,
-    frozen,
-    botComment: stale ? entry.talk?.botComment : undefined,
-  });
+  const { turn, reasons = [] } = dormant
+    ? {} as Partial<Verdict>
+    : verdictOf(entry);
+  const botComment = stale ? entry.talk?.botComment : undefined;
+  return defined({ turn, reasons, activeAt, stale, draft, frozen, botComment });
 }
 
 /** Whether a pull request that was only listed is stale, as far as is known. */

@@ -1,7 +1,8 @@
 // Runs real programs against a served fake GitHub.
 import { fileURLToPath } from "node:url";
 import { join } from "@std/path";
-import type { Server } from "./server.ts";
+import { permitted, Rig } from "./harness.ts";
+import { serve, type Server } from "./server.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const SCRIPT = join(ROOT, "dist", "pr-watch.js");
@@ -63,4 +64,22 @@ export function tightFlags(server: Server): string[] {
     `--allow-read=${stateDirOf(server)}`,
     `--allow-write=${stateDirOf(server)}`,
   ];
+}
+
+/** In CI nothing is skipped: a missing gh or build fails the tests. */
+const equipped = permitted && (Deno.env.has("CI") ||
+  await Promise.all([run(["gh", "--version"]), Deno.stat(SCRIPT)])
+    .then(() => true, () => false));
+
+/** A test with real gh and the build. It is ignored where either is absent. */
+export function endToEnd(
+  name: string,
+  body: (server: Server, rig: Rig) => Promise<void>,
+): void {
+  const ignore = !equipped || Deno.build.os === "windows";
+  Deno.test(`end to end: ${name}`, { ignore }, async () => {
+    using rig = new Rig();
+    await using server = await serve(rig.github);
+    await body(server, rig);
+  });
 }

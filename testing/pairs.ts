@@ -1,4 +1,4 @@
-// Precision and recall of the two thresholds on the pairs in `pairs.txt`.
+// Precision and recall of the two thresholds on the labelled pairs.
 import { isSame, profile, type Work } from "../similarity.ts";
 
 const TEMPLATE = `## Description
@@ -12,10 +12,11 @@ export interface LabelledPair {
   sides: Work[];
 }
 
-export function loadPairs(part: "tuning" | "held back"): LabelledPair[] {
-  const text = Deno.readTextFileSync(new URL("pairs.txt", import.meta.url));
+export function loadPairs(part: "tuning" | "held_back"): LabelledPair[] {
+  const text = Deno.readTextFileSync(
+    new URL(`pairs_${part}.txt`, import.meta.url),
+  );
   return [...text.matchAll(/^([=!]) (.*)\n(.*)/gm)]
-    .filter((_, i) => i % 2 === (part === "tuning" ? 0 : 1))
     .map(([, label, ...lines]) => ({
       same: label === "=",
       sides: lines.map((line) => {

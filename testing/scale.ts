@@ -3,7 +3,7 @@
 import { join } from "@std/path";
 import { DAY } from "../time.ts";
 import { untidy } from "./accounts.ts";
-import { ROOT, run } from "./commands.ts";
+import { deno, ROOT, run } from "./commands.ts";
 import { FakeGitHub } from "./fake_github.ts";
 import { serve } from "./server.ts";
 import { World } from "./world.ts";
@@ -22,25 +22,32 @@ const STEPS: [string, string, object, string[]][] = [
   ["repos", "repos", {}, ["repos"]],
 ];
 
+const FACES = [["Deno", "cli"], ["Node", "cli"], ["Node", "library"], [
+  "Node",
+  "dsh",
+]];
+const DRIVER = join(ROOT, "testing", "faces.js");
+
 const sizes = Deno.args.map(Number).filter(Boolean);
 for (const size of sizes.length ? sizes : [10, 300, 3000]) {
   const world = new World(Date.now() - 80 * DAY);
   untidy(world, size, size);
   const table: Record<string, Record<string, string>> = {};
-  for (const face of ["cli", "library", "dsh"]) {
+  for (const [runtime, face] of FACES) {
     await using server = await serve(new FakeGitHub(world));
     server.slow = !Deno.args.includes("--instant");
     for (const [name, action, args, words] of STEPS) {
-      const driver = join(ROOT, "testing", "faces.js");
+      const driver = runtime === "Deno" ? deno(DRIVER, "-A") : ["node", DRIVER];
       const start = performance.now();
       const { code, stderr } = await run(
-        ["node", driver, face, action, JSON.stringify(args), ...words],
+        [...driver, face, action, JSON.stringify(args), ...words],
         { env: server.env },
       );
       if (code) throw new Error(`${name} failed through ${face}: ${stderr}`);
       const seconds = ((performance.now() - start) / 1000).toFixed(1);
       const { cpu, mb } = JSON.parse(stderr);
-      (table[name] ??= {})[face] = `${seconds} s, ${cpu} ms CPU, ${mb} MB`;
+      (table[name] ??= {})[`${face} on ${runtime}`] =
+        `${seconds} s, ${cpu} ms CPU, ${mb} MB`;
     }
   }
   console.log(`${size} open pull requests`);

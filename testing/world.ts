@@ -59,7 +59,7 @@ export class World {
   }
 
   id(prefix: string): string {
-    return `${prefix}_${(++this.#count).toString(36).padStart(12, "k")}`;
+    return `${prefix}_${(++this.#count).toString(36).padStart(12, "0")}`;
   }
 
   oid(): string {

@@ -1,0 +1,252 @@
+// The single file, copied alone, with real gh: on Deno under the tight flags,
+// and on Node.
+import {
+  assert,
+  assertEquals,
+  assertMatch,
+  assertStringIncludes,
+} from "@std/assert";
+import manifest from "./deno.json" with { type: "json" };
+import {
+  deno,
+  endToEnd,
+  run,
+  SCRIPT,
+  stateDirOf,
+  tightFlags,
+} from "./testing/commands.ts";
+import { OUTAGES, REFUSALS } from "./testing/fake_github.ts";
+import type { Server } from "./testing/server.ts";
+
+function copied({ home }: Server): string {
+  Deno.copyFileSync(SCRIPT, `${home}/pr-watch.js`);
+  return `${home}/pr-watch.js`;
+}
+
+const RUNTIMES = {
+  Deno: (server: Server) => deno(copied(server), ...tightFlags(server)),
+  // Node 20 takes a lone file for a module only by this ending.
+  Node: (server: Server) => {
+    Deno.copyFileSync(SCRIPT, `${server.home}/pr-watch.mjs`);
+    return ["node", `${server.home}/pr-watch.mjs`];
+  },
+};
+
+for (const [runtime, commandOf] of Object.entries(RUNTIMES)) {
+  const cli = (server: Server, args: string[] = [], env = {}) =>
+    run([...commandOf(server), ...args], { env: { ...server.env, ...env } });
+
+  endToEnd(
+    `${runtime}: a merge is reported once, whatever gh's environment`,
+    async (server, { world }) => {
+      const pull = world.open("a/b", "Add \x1b[2J a locale");
+      assertMatch((await cli(server)).stdout, /^New \(1\)/);
+      pull.merge();
+      const noisy = {
+        GH_FORCE_TTY: "1",
+        CLICOLOR_FORCE: "1",
+        GH_DEBUG: "api",
+        LD_LIBRARY_PATH: "/opt",
+        GH_HOST: "x.example",
+      };
+      const { code, stdout, stderr } = await cli(server, ["--json"], noisy);
+      const { account, deltas } = JSON.parse(stdout);
+      assertEquals([code, stderr, account, deltas[0].kind], [
+        0,
+        "",
+        "github.com/ada",
+        "merged",
+      ]);
+      assertMatch((await cli(server)).stdout, /^No changes.*pr-watch log\n$/);
+      assertEquals(await cli(server, ["--quiet"]), {
+        code: 0,
+        stdout: "",
+        stderr: "",
+      });
+      assertMatch(
+        (await cli(server, ["log"])).stdout,
+        /^Merged, reported just now \(1\)/,
+      );
+    },
+  );
+
+  endToEnd(
+    `${runtime}: a failure has its code and exit status`,
+    async (server, { github }) => {
+      const failure = async (args: string[], env = {}) => {
+        const { code, stdout } = await cli(server, [...args, "--json"], env);
+        return [code, JSON.parse(stdout).error.code];
+      };
+      assertEquals(
+        await failure([], { GH_TOKEN: "", GH_ENTERPRISE_TOKEN: "" }),
+        [4, "not_authenticated"],
+      );
+      assertEquals(await failure(["--stale-days", "x"]), [2, "bad_usage"]);
+      github.fault = () => REFUSALS.rateLimited;
+      assertEquals(await failure([]), [1, "rate_limited"]);
+      github.fault = () => Object.values(OUTAGES)[github.requests.length % 6];
+      assertEquals(await failure([]), [1, "github_unavailable"]);
+
+      const { stdout: node } = await run(["node", "-p", "process.execPath"]);
+      const [program, ...args] = commandOf(server);
+      const { code, stderr } = await run(
+        [runtime === "Node" ? node.trim() : program, ...args],
+        { env: { ...server.env, PATH: server.home } },
+      );
+      assertEquals(code, 1);
+      assertStringIncludes(stderr, "cli.github.com");
+    },
+  );
+
+  endToEnd(
+    `${runtime}: when stdout fails, nothing is consumed`,
+    async (server, { world }) => {
+      for (let i = 0; i < 40; i++) world.open("a/b", "A");
+      const full = `${server.home}/full`;
+      // 256 KiB is the limit set below, so the report is cut after 100 bytes.
+      Deno.writeFileSync(full, new Uint8Array(256 * 1024 - 100));
+      for (
+        const script of [
+          'set -o pipefail; "$@" | true',
+          ...Deno.build.os === "linux" ? ['"$@" >/dev/full'] : [],
+          `trap '' XFSZ; ulimit -f 256; "$@" >>${full}`,
+        ]
+      ) {
+        const { code, stderr } = await run([
+          "bash",
+          "-c",
+          script,
+          "-",
+          ...commandOf(server),
+        ], { env: server.env });
+        assertEquals(code, 1, script);
+        assertMatch(stderr, /^pr-watch: Cannot write to stdout.*\n$/);
+      }
+      assertMatch((await cli(server)).stdout, /^New \(40\)/);
+    },
+  );
+
+  for (const signal of ["SIGKILL", "SIGINT"] as const) {
+    endToEnd(
+      `${runtime}: after ${signal} the next check has lost nothing`,
+      async (server, { world, github }) => {
+        world.open("a/b", "A");
+        const [program, ...args] = commandOf(server);
+        const child = new Deno.Command(program, {
+          args,
+          env: server.env,
+          clearEnv: true,
+        }).spawn();
+        github.fault = () => (child.kill(signal), "hang");
+        assertEquals(
+          (await child.status).code,
+          signal === "SIGINT" ? 130 : 137,
+        );
+        assertEquals(
+          [...Deno.readDirSync(stateDirOf(server))].length,
+          signal === "SIGINT" ? 0 : 1,
+        );
+        github.fault = undefined;
+        assertMatch((await cli(server)).stdout, /^New \(1\)/);
+      },
+    );
+  }
+}
+
+endToEnd(
+  "of simultaneous processes exactly one reports each delta",
+  async (server, { world }) => {
+    world.open("a/b", "A");
+    const commands = Object.values(RUNTIMES).map((commandOf) =>
+      commandOf(server)
+    );
+    const runs = await Promise.all(
+      [...commands, ...commands].map((it) =>
+        run([...it, "--json"], { env: server.env })
+      ),
+    );
+    assertEquals(
+      runs.map(({ stdout }) => JSON.parse(stdout).deltas.length).sort(),
+      [0, 0, 0, 1],
+    );
+  },
+);
+
+endToEnd(
+  "with only --allow-run=gh it shows the state and the flags to add",
+  async (server, { world }) => {
+    world.open("a/b", "A");
+    const { code, stdout } = await run(deno(copied(server), "--allow-run=gh"), {
+      env: server.env,
+    });
+    assertEquals(code, 0);
+    assertMatch(
+      stdout,
+      /a\/b#1[^]*Nothing is remembered.*--allow-write="\$HOME\/.dsh\/pr-watch"/,
+    );
+  },
+);
+
+endToEnd("any other shortfall names the flags", async (server) => {
+  const [runGh, env, read, write] = tightFlags(server);
+  for (
+    const [flags, remedy, extra] of [
+      [[runGh, env, read, `${write}x`], write],
+      [[runGh, env, `${read}x`, write], read],
+      [[runGh, "--allow-read", "--allow-write"], env],
+      [[env, read, write], runGh],
+      [[runGh, env, read, write], "unset LD_ODD", { LD_ODD: "1" }],
+    ] as [string[], string, object?][]
+  ) {
+    const { code, stdout } = await run([
+      ...deno(copied(server), ...flags),
+      "--json",
+    ], { env: { ...server.env, ...extra } });
+    const { error } = JSON.parse(stdout);
+    assertEquals([code, error.code], [1, "permission_denied"]);
+    assertStringIncludes(error.message, remedy);
+  }
+});
+
+endToEnd(
+  "DSH_HOME moves the state folder, unless it is blank",
+  async (server) => {
+    for (const [DSH_HOME, folder] of [["~/other", "other"], ["  ", ".dsh"]]) {
+      await run(RUNTIMES.Node(server), { env: { ...server.env, DSH_HOME } });
+      assert(
+        Deno.statSync(`${server.home}/${folder}/pr-watch/snapshot.json`).isFile,
+      );
+    }
+  },
+);
+
+endToEnd(
+  "each command runs under the tight flags",
+  async (server, { world }) => {
+    world.open("a/b", "Fix the parser", { tip: null });
+    world.open("c/d", "Ignored", { tip: null });
+    for (
+      const [args, expected] of [
+        ["--version", new RegExp(`^pr-watch ${manifest.version}\n$`)],
+        ["--help", /Examples:/],
+        ["review --help", /--mermaid/],
+        [
+          "review --ignore-repo C/D",
+          /^Looks dead \(1\)[^]*pr-watch archive a\/b#1/,
+        ],
+        ["review --mermaid", /^flowchart LR\n/],
+        ["archive A/B#1 --reason dead", /^Archived \(1\)/],
+        ["unarchive https://github.com/a/b/pull/1", /^Unarchived \(1\)/],
+        ["similar a/b fix the parser", /^Yours/],
+        ["repos", /^REPOSITORY/],
+        ["--offline", /no check yet/],
+      ] as const
+    ) {
+      const { stdout } = await run([
+        ...RUNTIMES.Deno(server),
+        ...args.split(" "),
+      ], { env: server.env });
+      assertMatch(stdout, expected);
+    }
+  },
+);

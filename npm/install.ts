@@ -1,0 +1,37 @@
+// Installs the package outside the checkout, as a user would.
+import { join } from "@std/path";
+import { outputOf, ROOT } from "../testing/commands.ts";
+import type { Server } from "../testing/server.ts";
+
+/** A git repository of the working tree, so that no build touches `dist/`. */
+export async function checkout({ home }: Server): Promise<string> {
+  const folder = join(home, "checkout");
+  await outputOf(["git", "init", "-q", folder]);
+  const git = [
+    "git",
+    "--git-dir",
+    join(folder, ".git"),
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@example.com",
+  ];
+  await outputOf([...git, "--work-tree", ROOT, "add", "-A"], { cwd: ROOT });
+  await outputOf([...git, "commit", "-qm", "Test"], { cwd: folder });
+  await outputOf([...git, "reset", "-q", "--hard"], { cwd: folder });
+  return folder;
+}
+
+/** Gives the folder of a new project that has it. */
+export async function install(
+  { home }: Server,
+  source: string,
+): Promise<string> {
+  const cwd = join(home, "project");
+  await Deno.mkdir(cwd);
+  await Deno.writeTextFile(join(cwd, "package.json"), '{"type": "module"}');
+  await outputOf(["npm", "install", "--prefer-offline", "--no-audit", source], {
+    cwd,
+  });
+  return cwd;
+}

@@ -1,0 +1,19 @@
+// Loads a plugin into dsh's real cordis context and tool registry.
+
+/** @returns {Promise<{ host: any, call(args: unknown, signal?: AbortSignal): Promise<{ text: string, value: any, isError: boolean }>, dispose(): Promise<void> }>} */
+export async function bootDsh(plugin, config) {
+  const { Context } = await import("@deepseek-ai/cordis");
+  const host = new Context();
+  await host.plugin((await import("@deepseek-ai/dsh-system-prompt")).default);
+  await host.plugin((await import("@deepseek-ai/dsh-tools")).default);
+  const fiber = await host.plugin(plugin, config);
+  return {
+    host,
+    async call(args, signal = new AbortController().signal) {
+      const call = { callId: "1", name: "pr_watch", arguments: args, signal };
+      const result = await host.tools.execute(call);
+      return { ...result, text: result.content[0]?.text };
+    },
+    dispose: () => fiber.dispose(),
+  };
+}

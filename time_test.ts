@@ -1,0 +1,24 @@
+import { assertEquals } from "@std/assert";
+import { ago, startOf } from "./time.ts";
+
+const now = new Date("2026-09-10T12:00:00Z");
+
+Deno.test("an age is given in its largest whole unit", () => {
+  const times = ["10T13:00", "10T11:58", "09T12:01", "01T12:00"];
+  assertEquals(
+    times.map((time) => ago(`2026-09-${time}:00Z`, now)),
+    ["just now", "2m ago", "23h ago", "9d ago"],
+  );
+});
+
+Deno.test("a start is an age or an ISO date, and nothing ambiguous", () => {
+  assertEquals(startOf("7d", now), "2026-09-03T12:00:00.000Z");
+  assertEquals(
+    startOf("2026-09-01T10:00+02:00", now),
+    "2026-09-01T08:00:00.000Z",
+  );
+  assertEquals(startOf("2026-09-01", now), new Date(2026, 8, 1).toISOString());
+  for (const text of ["7", "01/02/2026", "2026-02-30", "2026-09-01Tx", ""]) {
+    assertEquals(startOf(text, now), undefined, text);
+  }
+});
