@@ -25,11 +25,7 @@ function copied({ home }: Server): string {
 
 const RUNTIMES = {
   Deno: (server: Server) => deno(copied(server), ...tightFlags(server)),
-  // Node 20 takes a lone file for a module only by this ending.
-  Node: (server: Server) => {
-    Deno.copyFileSync(SCRIPT, `${server.home}/pr-watch.mjs`);
-    return ["node", `${server.home}/pr-watch.mjs`];
-  },
+  Node: (server: Server) => ["node", copied(server)],
 };
 
 for (const [runtime, commandOf] of Object.entries(RUNTIMES)) {

@@ -7,7 +7,7 @@ import {
   provenanceOf,
   type Step,
 } from "./follow.ts";
-import { inRepos } from "./keys.ts";
+import { compareKeys, inRepos } from "./keys.ts";
 import {
   entriesOf,
   fileEntries,
@@ -170,7 +170,7 @@ export function diff(
 
   const rank = (delta: Delta): number => DELTA_KINDS.indexOf(delta.kind);
   const events = deltas.filter((delta) => !settings.mute.includes(delta.kind))
-    .sort((a, b) => rank(a) - rank(b) || byKey(a.key, b.key));
+    .sort((a, b) => rank(a) - rank(b) || compareKeys(a.key, b.key));
   const reportedAt = now.toISOString();
   const log = (previous.log ?? []).filter((it) => isKept(it.reportedAt));
   const reach = fetched.reach ?? {
@@ -229,11 +229,4 @@ function followMissing(entry: Tracked, refusal: Refusal | undefined): Step {
       ? []
       : [{ kind: "unresolved", reason: refusal.reason }],
   };
-}
-
-/** Groups keys by repository, with the numbers in order. */
-function byKey(a: string, b: string): number {
-  const [[repoA, numberA], [repoB, numberB]] = [a.split("#"), b.split("#")];
-  if (repoA === repoB) return Number(numberA) - Number(numberB);
-  return repoA < repoB ? -1 : 1;
 }

@@ -38,3 +38,10 @@ export function inRepos(patterns: string[]): (key: string) => boolean {
     return wanted.has(repo) || wanted.has(repo.replace(/\/.*/, "/*"));
   };
 }
+
+/** Groups keys by repository, with the numbers in order. */
+export function compareKeys(a: string, b: string): number {
+  const [[repoA, numberA], [repoB, numberB]] = [a.split("#"), b.split("#")];
+  if (repoA === repoB) return Number(numberA) - Number(numberB);
+  return repoA < repoB ? -1 : 1;
+}

@@ -2,7 +2,7 @@
 // with one repository and one base are compared: the same change elsewhere is
 // a port, not a duplicate.
 import { append, groupBy, unique } from "./collections.ts";
-import { repoOf } from "./keys.ts";
+import { compareKeys, repoOf } from "./keys.ts";
 import type { Pull } from "./pull.ts";
 import {
   compare,
@@ -92,7 +92,7 @@ export function findOverlap(
 
 /** The likeness is that of the first two, the strongest pair. */
 function pairOf(nodes: Node[]): Pair {
-  const keys = nodes.map(({ pull }) => pull.key);
+  const keys = nodes.map(({ pull }) => pull.key).sort(compareKeys);
   return { keys, ...compare(nodes[0].profile, nodes[1].profile) };
 }
 
@@ -218,7 +218,7 @@ function collisionsIn(pulls: Detailed[]): Collision[] {
         for (const other of others) group.add(other);
       }
     }
-    const keys = [...group].map(({ key }) => key);
+    const keys = [...group].map(({ key }) => key).sort(compareKeys);
     return files.size ? { keys, files: [...files] } : [];
   });
 }

@@ -220,7 +220,12 @@ function standingFacts(
     stale &&
     `stale, last activity ${ago(activeAt, voice.now)}: ${advice(standing)}`,
   ].filter(Boolean).join(" · ");
-  return [{ text }, ...botComment ? [commentFact(botComment, voice)] : []];
+  return [
+    { text },
+    ...botComment
+      ? [commentFact({ ...botComment, by: `the bot ${botComment.by}` }, voice)]
+      : [],
+  ];
 }
 
 function advice({ turn, draft, reasons }: Standing): string {

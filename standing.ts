@@ -1,5 +1,6 @@
 // Where tracked pull requests stand, from the snapshot alone.
 import { defined } from "./collections.ts";
+import { compareKeys } from "./keys.ts";
 import type { Entry, Tracked } from "./memory.ts";
 import { type Pull, subjectOf } from "./pull.ts";
 import type { Counts, OpenPull, Standing } from "./report.ts";
@@ -71,7 +72,10 @@ export function openState(
     ...subjectOf(entry),
     createdAt: entry.createdAt,
     ...standingOf(entry, staleDays, now),
-  })).sort((a, b) => rank(a) - rank(b) || compareTimes(b.activeAt, a.activeAt));
+  })).sort((a, b) =>
+    rank(a) - rank(b) || compareTimes(b.activeAt, a.activeAt) ||
+    compareKeys(a.key, b.key)
+  );
   const counts: Counts = {
     open: open.length,
     you: 0,
