@@ -246,3 +246,24 @@ endToEnd(
     }
   },
 );
+
+endToEnd(
+  "under the tight flags, Deno has nothing to prompt for",
+  async (server) => {
+    const DENO_AUDIT_PERMISSIONS = `${server.home}/audit.jsonl`;
+    await run(RUNTIMES.Deno(server), {
+      env: { ...server.env, DENO_AUDIT_PERMISSIONS },
+    });
+    const asked = Deno.readTextFileSync(DENO_AUDIT_PERMISSIONS).trim().split(
+      "\n",
+    )
+      .map((line) => JSON.parse(line)).filter((it) =>
+        /read|write|net|sys/.test(it.permission)
+      );
+    assert(asked.length > 0);
+    assertEquals(
+      asked.filter(({ value }) => !value.startsWith(stateDirOf(server))),
+      [],
+    );
+  },
+);

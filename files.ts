@@ -5,7 +5,7 @@ import { mebibytes, tooLarge } from "./limits.ts";
 
 /** Only the user may read what is kept about their private repositories. */
 export const FILE_MODE = 0o600;
-export const FOLDER_MODE = 0o700;
+const FOLDER_MODE = 0o700;
 
 /** Gives `undefined` in place of a "no such file" error. */
 export function ifMissing(error: unknown): undefined {
@@ -14,6 +14,20 @@ export function ifMissing(error: unknown): undefined {
 
 export async function exists(path: string): Promise<boolean> {
   return await fs.stat(path).catch(ifMissing) !== undefined;
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  // Under Deno, `fs.mkdir` would prompt for access to a missing parent.
+  const { mkdir } = "Deno" in globalThis ? Deno : fs;
+  await mkdir(path, { recursive: true, mode: FOLDER_MODE });
+}
+
+/** Some file systems have no modes; the files are created private regardless. */
+export async function makePrivate(folder: string): Promise<void> {
+  const { mode } = await fs.stat(folder);
+  if (mode & 0o077) {
+    await fs.chmod(folder, mode & FOLDER_MODE).catch(() => undefined);
+  }
 }
 
 /** The UTF-8 text of a file, or `undefined` if there is none. */

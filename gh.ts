@@ -1,4 +1,4 @@
-// Runs gh. The spawn is the only code that differs between Deno and Node.
+// Runs gh, with one spawn for Deno and one for Node.
 import process from "node:process";
 import { hasCode, isNotCapable, PrWatchError } from "./errors.ts";
 import { MAX_REPLY_BYTES, mebibytes, tooLarge } from "./limits.ts";

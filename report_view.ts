@@ -223,7 +223,7 @@ function standingFacts(
   return [
     { text },
     ...botComment
-      ? [commentFact({ ...botComment, by: `the bot ${botComment.by}` }, voice)]
+      ? [commentFact({ ...botComment, by: `${botComment.by} (a bot)` }, voice)]
       : [],
   ];
 }

@@ -1,11 +1,11 @@
 // What every action shares: lock, load the account's memory, work, deliver,
 // save, unlock.
-import fs from "node:fs/promises";
+
 import { dirname } from "@std/path";
 import { Client, OtherAccount } from "./client.ts";
 import { type Config, memoryFlags, permissionDenied } from "./config.ts";
 import { isNotCapable, PrWatchError } from "./errors.ts";
-import { FOLDER_MODE } from "./files.ts";
+import { makeFolder, makePrivate } from "./files.ts";
 import type { GhRunner } from "./gh.ts";
 import { acquireLock, type Lock } from "./lock.ts";
 import { emptySnapshot, type Snapshot } from "./memory.ts";
@@ -97,7 +97,7 @@ export async function writing<Result>(
   };
 
   return await onDisk(config, notices, async () => {
-    await fs.mkdir(dirname(main), { recursive: true, mode: FOLDER_MODE });
+    await makeFolder(dirname(main));
     if (dirname(main) === folder) await makePrivate(folder);
     const lock = await acquireLock(main, signal);
     return await transact(lock).finally(lock.release);
@@ -170,12 +170,6 @@ async function asViewer<Result>(
   throw unavailable(
     "gh's account keeps changing. Try again when it is settled.",
   );
-}
-
-async function makePrivate(folder: string): Promise<void> {
-  const { mode } = await fs.stat(folder);
-  // Some file systems have no modes; the files are created private regardless.
-  if (mode & 0o077) await fs.chmod(folder, mode & 0o700).catch(() => undefined);
 }
 
 /** Explains a failure of the disk. Any failure carries the notices along. */

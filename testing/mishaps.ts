@@ -6,7 +6,6 @@ import type { Random } from "./random.ts";
 type Operation = (...args: unknown[]) => Promise<unknown>;
 
 const OPERATIONS = [
-  "mkdir",
   "stat",
   "readdir",
   "readFile",
