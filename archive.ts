@@ -8,7 +8,8 @@ import { refresh } from "./follow.ts";
 import { findByKey, isReading } from "./github.ts";
 import { entriesOf, fileEntries, type Tracked } from "./memory.ts";
 import { type Subject, subjectOf } from "./pull.ts";
-import { type LogEvent, strings, subject } from "./report.ts";
+import { unavailable } from "./reply.ts";
+import { type LogEvent, strings, subject, time } from "./report.ts";
 import { floorOf, scanOf } from "./scan.ts";
 import { type Context, reading, type Session, writing } from "./session.ts";
 import { listSome } from "./text.ts";
@@ -25,9 +26,11 @@ export interface ArchiveArgs {
 export interface Archiving {
   /** What was asked. */
   kind: "archived" | "unarchived";
+  /** When. */
+  at: string;
   /** Those that it moved. */
   changed: Subject[];
-  /** Those that were there already, or that the user chose to leave. */
+  /** Those that were there already, have finished, or were not confirmed. */
   unchanged: Subject[];
   /** Things to know. */
   notices: string[];
@@ -35,6 +38,7 @@ export interface Archiving {
 
 export const archivingSchema: z.ZodType<Archiving> = z.object({
   kind: z.enum(["archived", "unarchived"]),
+  at: time,
   changed: z.array(z.object(subject)),
   unchanged: z.array(z.object(subject)),
   notices: strings,
@@ -70,8 +74,11 @@ async function askFirst(
     },
   );
   if (await context.confirm?.(unchanged)) return undefined;
-  const notices = ["The user did not agree, so nothing was archived."];
-  return { kind: "archived", changed: [], unchanged, notices };
+  const notices = [
+    "Nothing was archived: the user declined, or could not be asked from here.",
+  ];
+  const at = context.now().toISOString();
+  return { kind: "archived", at, changed: [], unchanged, notices };
 }
 
 function move(
@@ -85,9 +92,12 @@ function move(
     const { snapshot, notices } = session;
     const { entries, chosen, account } = await choose(session, keys, now);
     const moving = chosen
-      .filter((entry) => !entry.archived === (kind === "archived"));
+      .filter(({ state, archived }) =>
+        kind === "archived" ? state === "OPEN" && !archived : archived
+      );
     const result: Archiving = {
       kind,
+      at,
       changed: moving.map(subjectOf),
       unchanged: chosen.filter((it) => !moving.includes(it)).map(subjectOf),
       notices,
@@ -127,7 +137,12 @@ async function choose(
   const scan = scanOf(snapshot);
 
   for (const [key, found] of await findByKey(client, unknown)) {
-    if (!isReading(found)) continue;
+    if (!isReading(found)) {
+      if (found.code === "not_found") continue;
+      throw unavailable(
+        `Cannot read ${key} (${found.reason}). Nothing was changed.`,
+      );
+    }
     const pull = toPull(found);
     const mine = pull.state === "OPEN" && pull.author === client.account.login;
     if (mine && !byId.has(pull.id)) {
@@ -148,7 +163,7 @@ async function choose(
       `Not among your open or tracked pull requests: ${
         listSome(strangers, 20)
       }.` +
-        " Nothing was changed. `pr-watch --all` lists the keys.",
+        " Nothing was changed. Take the key from a report, or use the URL.",
     );
   }
   return {

@@ -78,3 +78,18 @@ test("archiving twice says that nothing moved", async ({ world, options }) => {
   const { changed, unchanged } = await archive({ ...options, keys });
   assertEquals([changed.length, unchanged.length], [0, 1]);
 });
+
+test("one that cannot be read is not called a stranger", async ({ world, options }) => {
+  world.open("corp/app", "A").repository.access = "sso";
+  assertMatch(
+    (await failureOf(archive({ ...options, keys: ["corp/app#1"] }))).message,
+    /SSO/,
+  );
+});
+
+test("a muted comment brings nothing back", async ({ world, check, options }) => {
+  const pull = world.open("a/b", "A");
+  await archive({ ...options, keys: [pull.key] });
+  pull.comment("zed", "+1");
+  assertEquals((await check({ mute: ["comment"] })).counts.archived, 1);
+});

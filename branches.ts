@@ -23,6 +23,10 @@ export interface Branched extends Pull {
   tip?: string;
 }
 
+/** Branches that are merged again and again, and that others build on. */
+const LONG_LIVED =
+  /^(main|master|trunk|dev|develop|next|staging|production)$|^releases?\//;
+
 /** Never a default branch, one with newer commits, or one still in use. */
 export function leftoverBranches(
   merged: Branched[],
@@ -37,7 +41,8 @@ export function leftoverBranches(
   ]));
   const leftovers = merged.flatMap((pull) => {
     const { home, branch, closedAt: mergedAt = pull.updatedAt } = pull;
-    const safe = home?.defaultBranch !== undefined && !home.frozen &&
+    const shared = home?.repo === repoOf(pull.key) && LONG_LIVED.test(branch);
+    const safe = home?.defaultBranch !== undefined && !shared && !home.frozen &&
       home.defaultBranch !== branch && pull.tip === pull.commit &&
       !inUse.has(place(home.repo, branch)) && !inUse.has(place("", branch));
     if (!safe) return [];

@@ -67,7 +67,7 @@ async function run(
       await output(
         json
           ? `${toJson(result)}\n`
-          : layOut(action.view(result, personVoice()), look),
+          : layOut(action.view(result, personVoice(new Date(), options)), look),
       );
     },
   }, nameOf);

@@ -2,6 +2,7 @@
 import process from "node:process";
 import { dirname, join, resolve } from "@std/path";
 import { defined, unique } from "./collections.ts";
+import type { Target } from "./command.ts";
 import { DEFAULTS } from "./delta.ts";
 import { isNotCapable, messageOf, PrWatchError } from "./errors.ts";
 import { readText } from "./files.ts";
@@ -14,6 +15,8 @@ export interface Config extends Required<Omit<Settings, "snapshotPath">> {
   paths?: { folder: string; snapshot: string };
   /** Whether `hostname` was set, rather than being the default. */
   hostChosen: boolean;
+  /** What was chosen for this run alone, and a printed command must repeat. */
+  given: Target;
 }
 
 /** The defaults, under config.json, under `overrides`. */
@@ -27,6 +30,7 @@ export async function loadConfig(
     reviewThreshold: 0.95,
     ...saved,
     ...defined(overrides),
+    given: overrides,
     hostChosen: Boolean(overrides.hostname ?? saved.hostname),
     paths,
   });

@@ -37,7 +37,7 @@ export interface Fetched {
   refusals?: Record<string, Refusal>;
   /** By key: the ids of entries that had none. */
   ids?: Record<string, string>;
-  /** By id: what was proven about releases. */
+  /** By id: all that is now proven about releases. */
   proofs?: Record<string, Proof>;
   /** How far the listings reached. By default, over all of `pulls`. */
   reach?: Reach;

@@ -6,12 +6,13 @@
  */
 import * as z from "zod";
 import { type Action, ACTIONS, perform } from "./actions.ts";
+import type { Archiving } from "./archive.ts";
 import type { ConfigSchema, Execution, Host, Questions } from "./dsh_host.ts";
 import { hasCode, messageOf } from "./errors.ts";
 import type { Subject } from "./pull.ts";
 import { render } from "./render.ts";
 import { modelVoice, pageOut, type Replay } from "./render_model.ts";
-import type { Report } from "./report.ts";
+import type { Log, Report } from "./report.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
 import { listSome, quoted } from "./text.ts";
 import {
@@ -138,7 +139,13 @@ function renderResult(input: unknown, value: unknown): object[] {
 /** A check consumes its deltas, so its further pages come from the snapshot. */
 function replayOf({ name, args }: ToolCall, value: unknown): Replay {
   if (name === "archive" || name === "unarchive") {
-    return { args: { action: "log", since: "10m" } };
+    return { args: { action: "log", since: (value as Archiving).at } };
+  }
+  // Pinned, so that the lines stay in place whatever is reported meanwhile.
+  if (name === "log") {
+    return {
+      args: { action: "log", since: (value as Log).entries[0]?.reportedAt },
+    };
   }
   if (name !== "check" || args.dryRun || args.offline) {
     return { args: { action: name, ...args } };

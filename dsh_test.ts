@@ -51,7 +51,7 @@ dshTest(
         [{ all: true, dryRun: true, staleDays: 3 }, /Dry run/],
         [{ action: "check" }, /First check/],
         [{ offline: true }, /Open: your turn/],
-        [{ action: "log" }, /Needs you/],
+        [{ action: "log", since: null, all: false, keys: [] }, /Needs you/],
         [
           { action: "review" },
           /pr_watch {"action":"archive","keys":\["a\/b#1"\]}[^]*Duplicates/,

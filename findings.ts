@@ -2,8 +2,9 @@
 import * as z from "zod";
 import type { LeftoverBranch } from "./branches.ts";
 import type { Collision, Duplicates } from "./overlap.ts";
-import type { State, Subject } from "./pull.ts";
+import type { Outcome, State, Subject } from "./pull.ts";
 import {
+  outcomeSchema,
   type Provenance,
   provenanceSchema,
   strings,
@@ -51,13 +52,17 @@ export interface Match extends Subject, Similarity {
   state: State;
   /** The login of whoever opened it. */
   author: string;
-  /** Whether it is alike enough to count, rather than a near miss. */
-  same: boolean;
+  /** How it ended; `null` while it is open. */
+  outcome: Outcome["kind"] | null;
+  /** When it ended, or else was opened. */
+  at: string;
+  /** Whether it decides the verdict, rather than being a near miss. */
+  counts: boolean;
 }
 
 /** Whether a planned change has been made already. */
 export interface Similar {
-  /** `yours` and `exists` each need an open or merged match that counts. */
+  /** `yours` and `exists` each need a match that counts. */
   verdict: "yours" | "exists" | "clear";
   /** The matches and near misses, closest first. */
   matches: Match[];
@@ -102,6 +107,7 @@ export const reviewSchema: z.ZodType<Review> = z.object({
       keys: strings,
       keep: z.string(),
       reasons: strings,
+      pulls: z.array(z.object(subject)),
       ...similarity,
     }),
   ),
@@ -129,7 +135,9 @@ export const similarSchema: z.ZodType<Similar> = z.object({
     ...subject,
     state: z.enum(["OPEN", "MERGED", "CLOSED"]),
     author: z.string(),
-    same: z.boolean(),
+    outcome: outcomeSchema.shape.kind.nullable(),
+    at: time,
+    counts: z.boolean(),
     ...similarity,
   })),
 });

@@ -1,6 +1,6 @@
 // The wording of `review`, `archive`, `similar` and `repos`.
 import type { Archiving } from "./archive.ts";
-import type { Candidate, Match, Repos, Review, Similar } from "./findings.ts";
+import type { Candidate, Repos, Review, Similar } from "./findings.ts";
 import type { Subject } from "./pull.ts";
 import type { Similarity } from "./similarity.ts";
 import { listSome } from "./text.ts";
@@ -41,6 +41,11 @@ export function reviewView(review: Review, voice: Voice): View {
       facts: [
         { text: `keep ${it.keep}: ${it.reasons.join(", ")}` },
         likeness(it, voice),
+        ...it.pulls.map(({ key, title, url }) => ({
+          text: `${key} ${voice.quote(title)}`,
+          url,
+        })),
+        archive(it.keys.filter((key) => key !== it.keep)),
       ],
     })),
   }, {
@@ -101,15 +106,13 @@ function likeness({ score, parts, shared }: Similarity, voice: Voice): Fact {
 
 export function archivingView(result: Archiving, voice: Voice): View {
   const { kind, changed, unchanged, notices } = result;
-  const section = (heading: string, pulls: Subject[]): Section => (
-    { heading, tone: "plain", items: pulls.map((pull) => item(pull, [])) }
-  );
   const keys = changed.slice(0, MOST_KEYS).map(({ key }) => key);
+  const heading = kind === "archived" ? "Archived" : "Unarchived";
+  const items = changed.map((pull) => item(pull, []));
+  const left = listSome(unchanged.map(({ key }) => key), MOST_KEYS);
   return {
-    sections: [
-      section(kind === "archived" ? "Archived" : "Unarchived", changed),
-      section("Unchanged", unchanged),
-    ].filter(({ items }) => items.length),
+    intro: left && `Left as they were: ${left}.`,
+    sections: items.length ? [{ heading, tone: "plain", items }] : [],
     closing: kind === "archived" && changed.length
       ? "Outcomes and new comments are still reported. To undo: " +
         voice.command("unarchive", keys)
@@ -118,6 +121,13 @@ export function archivingView(result: Archiving, voice: Voice): View {
   };
 }
 
+const STATES = {
+  open: "still open, opened",
+  merged: "merged",
+  landed: "closed by a commit",
+  closed: "closed without merge",
+};
+
 const VERDICTS = {
   yours: "Yours: you already have a pull request for this.",
   exists: "Exists: somebody else has a pull request for this.",
@@ -125,14 +135,12 @@ const VERDICTS = {
 };
 
 export function similarView({ verdict, matches }: Similar, voice: Voice): View {
-  const counts = ({ same, state }: Match): boolean =>
-    same && state !== "CLOSED";
-  const items = (wanted: boolean): Item[] =>
-    matches.filter((match) => counts(match) === wanted).map((match) => {
-      const state = match.state === "CLOSED"
-        ? "closed without merge"
-        : match.state.toLowerCase();
-      const text = `by ${match.author}, ${state}`;
+  const items = (counting: boolean): Item[] =>
+    matches.filter(({ counts }) => counts === counting).map((match) => {
+      const { author, outcome, at } = match;
+      const text = `by ${author}, ${STATES[outcome ?? "open"]} ${
+        ago(at, voice.now)
+      }`;
       return item(match, [{ text }, likeness(match, voice)]);
     });
   const sections: Section[] = [
@@ -150,7 +158,7 @@ export function reposView({ repos, notices }: Repos): View {
     return { sections: [], closing: "No pull requests were found.", notices };
   }
   const rows = [
-    ["REPOSITORY", "OPEN", "MERGED", "CLOSED", "DAYS TO MERGE", "TIER"],
+    ["REPOSITORY", "OPEN", "MERGED", "CLOSED", "MEDIAN DAYS TO MERGE", "TIER"],
     ...repos.map(({ repo, open, merged, closed, medianDaysToMerge, tier }) =>
       [repo, open, merged, closed, medianDaysToMerge?.toFixed(1) ?? "-", tier]
         .map(String)

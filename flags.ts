@@ -93,7 +93,7 @@ export function parseCommandLine(args: string[]): Invocation {
   }
   const asksHelp = Boolean(help || h || first === "help");
   const { json, ...options } = asksHelp ? { json: false } : {
-    ...readFlags(name, given),
+    ...readFlags(name, given, args),
     ...readPositionals(name, rest),
   } as Record<string, unknown>;
   return { name, options, json: !!json, help: asksHelp, version: !!version };
@@ -102,6 +102,7 @@ export function parseCommandLine(args: string[]): Invocation {
 function readFlags(
   action: ActionName,
   given: Record<string, unknown>,
+  args: string[],
 ): Record<string, unknown> {
   const flags = flagsOf(ACTIONS[action]);
   const values: Record<string, unknown> = {};
@@ -110,11 +111,16 @@ function readFlags(
   for (const { key, name, type } of flags) {
     const value = present.find(([given]) => given === name)?.[1];
     if (value === undefined) continue;
-    const lacking = [value].flat().some((it) =>
-      !/^[^-]/.test(`${it}`) || it === true
-    );
+    // Parsers differ on whether the next flag can be a value, so none is.
+    const attached = args.some((arg) => arg.startsWith(`--${name}=-`));
+    const lacking = [value].flat()
+      .some((it) =>
+        it === true || it === "" || (/^-/.test(`${it}`) && !attached)
+      );
     if (type !== "boolean" && lacking) {
-      throw badUsage(`--${name} needs a value: ${PLACEHOLDERS[key]}.`);
+      throw badUsage(
+        `--${name} needs a value: --${name}=${PLACEHOLDERS[key]}.`,
+      );
     }
     const numeric = type === "number" && /^[\d.]+$/.test(`${value}`);
     values[key] = numeric ? Number(value) : value;
@@ -123,7 +129,10 @@ function readFlags(
     present.find(([given]) => !flags.some(({ name }) => name === given)) ?? [];
   if (unknown === undefined) return values;
   const flag = quoted(`${unknown.length > 1 ? "--" : "-"}${unknown}`);
-  throw badUsage(`Unknown flag ${flag} for ${action}.`);
+  const hint = action === "similar"
+    ? " Put -- before text that starts with a dash."
+    : "";
+  throw badUsage(`Unknown flag ${flag} for ${action}.${hint}`);
 }
 
 /** The last one takes all that is left, so that quotes are optional. */
@@ -137,7 +146,8 @@ function readPositionals(
   }
   return Object.fromEntries(positional.map((key, i) => {
     const own = words.slice(i, i + 1 < positional.length ? i + 1 : undefined);
-    if (!own.length) throw badUsage(`${action} needs ${PLACEHOLDERS[key]}.`);
+    const usage = positional.map(nameOf).join(" and ");
+    if (!own.length) throw badUsage(`${action} needs ${usage}.`);
     return [key, args.shape[key].type === "array" ? own : own.join(" ")];
   }));
 }

@@ -19,6 +19,7 @@ export interface Moment extends Cast {
   /** The number of this check. */
   check: number;
   staleDays: number;
+  mute: Change["kind"][];
 }
 
 export interface Step {
@@ -86,8 +87,10 @@ export function listen(
   entry.words = pull.conversation.seenAs.words;
   if (!comments.length) return { entry, changes: [] };
 
-  const unarchived = entry.archived && true;
-  entry.archived = undefined;
+  // Nothing comes back without a word.
+  const unarchived = entry.archived && !moment.mute.includes("comment") ||
+    undefined;
+  if (unarchived) entry.archived = undefined;
   return {
     entry,
     changes: [defined({ kind: "comment", comments, unarchived })],
@@ -173,8 +176,7 @@ export function followOpen(
       unannounced: undefined,
       outcome: undefined,
       reportedAt: undefined,
-      releasedIn: undefined,
-      notIn: undefined,
+      shipping: undefined,
     },
   };
 }
@@ -252,15 +254,12 @@ export function followFinished(
   if (news.outcome && pull.outcome) {
     changes.push(pull.outcome);
     entry.reportedAt = now.toISOString();
-    entry.releasedIn = entry.notIn = undefined;
+    entry.shipping = undefined;
   }
   if (news.proof?.release) {
     const { tag, url, at, prerelease } = news.proof.release;
     changes.push({ kind: "released", at, tag, releaseUrl: url, prerelease });
-    entry.releasedIn = tag;
-    entry.notIn = undefined;
-  } else if (news.proof) {
-    entry.notIn = [...entry.notIn ?? [], ...news.proof.notIn];
   }
+  entry.shipping = news.proof ?? entry.shipping;
   return { entry, changes };
 }

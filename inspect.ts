@@ -17,6 +17,7 @@ const PATHS_A_QUESTION = 5;
 
 export interface Inspected extends Detailed {
   modified: string[];
+  issuesHidden: boolean;
   /** The tip of the base branch, which `baseRefOid` can trail. */
   baseTip?: string;
 }
@@ -71,6 +72,7 @@ export async function inspect(
         .map(({ repository, number }) =>
           `${repository.nameWithOwner}#${number}`
         ),
+      issuesHidden: found.failed.has("closingIssuesReferences"),
       progress: approved ? "approved" : reviews.length ? "reviewed" : "none",
       baseTip: found.node.baseRef?.target?.oid,
     });

@@ -25,7 +25,7 @@ export function parseRepo(text: string): string | undefined {
   const typed = text.trim();
   const pattern = URL_START.test(typed)
     ? /^([\w.-]+\/(?:[\w.-]+?|\*))(?:\.git)?(?:[/?#].*)?$/
-    : /^([\w.-]+\/(?:[\w.-]+|\*))\/?$/;
+    : /^([\w.-]+\/(?:[\w.-]+?|\*))(?:\.git|\/)?$/;
   return typed.replace(URL_START, "").match(pattern)?.[1];
 }
 

@@ -15,6 +15,7 @@ import {
   strings,
   time,
 } from "./report.ts";
+import type { Proof } from "./release.ts";
 import { KEY } from "./keys.ts";
 import { oneLine } from "./text.ts";
 
@@ -88,10 +89,8 @@ export interface Entry {
   outcome?: Outcome;
   /** When that was reported. */
   reportedAt?: string;
-  /** The tag of the release that was reported. */
-  releasedIn?: string;
-  /** The tags that are proven not to contain it. */
-  notIn?: string[];
+  /** What is proven about its releases. */
+  shipping?: Proof;
 }
 
 /** The last known value of each fact, for one head commit. */
@@ -204,8 +203,16 @@ const entrySchema = z.looseObject({
   readIn: z.number().optional(),
   outcome: outcomeSchema.optional(),
   reportedAt: time.optional(),
-  releasedIn: z.string().optional(),
-  notIn: strings.optional(),
+  shipping: z.object({
+    release: z.object({
+      tag: z.string(),
+      url: z.string(),
+      at: time,
+      prerelease: z.boolean(),
+    }).optional(),
+    notIn: strings,
+    readTo: time.optional(),
+  }).optional(),
 });
 
 export const accountSchema = z.object({

@@ -4,12 +4,30 @@ import type { Pair } from "./overlap.ts";
 import type { Subject } from "./pull.ts";
 import { clip, oneLine } from "./text.ts";
 
-/** A flowchart of repositories, their open pull requests and the overlaps. */
+/** By default Mermaid refuses a longer text. */
+const MAX_LENGTH = 50_000;
+
+/**
+ * A flowchart of repositories, their open pull requests and the overlaps. If
+ * that is too long to be drawn, it has only those that overlap.
+ */
 export function drawOverlap(
   pulls: Subject[],
   pairs: Pair[],
   notices: string[],
 ): string {
+  const whole = draw(pulls, pairs, notices);
+  if (whole.length <= MAX_LENGTH) return whole;
+  const linked = pulls.filter(({ key }) =>
+    pairs.some(({ keys }) => keys.includes(key))
+  );
+  const note = `Too many to draw. ${
+    pulls.length - linked.length
+  } are left out.`;
+  return `${draw(linked, pairs, notices)}\n  rest["${note}"]`;
+}
+
+function draw(pulls: Subject[], pairs: Pair[], notices: string[]): string {
   const ids = new Map(pulls.map(({ key }, i) => [key, `p${i}`]));
   const repos = [...groupBy(pulls, ({ key }) => repoOf(key))];
   return [

@@ -3,7 +3,7 @@
 // a port, not a duplicate.
 import { append, groupBy, unique } from "./collections.ts";
 import { compareKeys, repoOf } from "./keys.ts";
-import type { Pull } from "./pull.ts";
+import { type Pull, type Subject, subjectOf } from "./pull.ts";
 import {
   compare,
   DUPLICATE_THRESHOLD,
@@ -28,6 +28,8 @@ export interface Duplicates extends Pair {
   keep: string;
   /** Why that one. */
   reasons: string[];
+  /** Their titles and links. */
+  pulls: Subject[];
 }
 
 /** Open pull requests of which merging one may conflict the rest. */
@@ -65,8 +67,10 @@ const STRONGEST = 15;
 /** Below this, a pair with no file in common shares only stray words. */
 const NOTABLE = 0.3;
 
+/** Of `doomed` keys, which are dead or superseded, none is kept over another. */
 export function findOverlap(
   pulls: Detailed[],
+  doomed: Set<string>,
   now: Date,
 ): { duplicates: Duplicates[]; collisions: Collision[]; strongest: Pair[] } {
   const groups = groupBy(pulls, ({ key, base }) => `${repoOf(key)} ${base}`);
@@ -82,7 +86,8 @@ export function findOverlap(
   return {
     duplicates: clusters.map((nodes) => ({
       ...pairOf(nodes),
-      ...keeper(nodes.map(({ pull }) => pull), now),
+      ...keeper(nodes.map(({ pull }) => pull), doomed, now),
+      pulls: nodes.map(({ pull }) => subjectOf(pull)),
     })),
     collisions: rivals.flatMap(collisionsIn).filter((it) => !oneCluster(it)),
     strongest: links.slice(0, STRONGEST).map(({ ends }) => pairOf(ends))
@@ -169,6 +174,7 @@ const HALF_LIFE = 30;
 
 function keeper(
   pulls: Detailed[],
+  doomed: Set<string>,
   now: Date,
 ): Pick<Duplicates, "keep" | "reasons"> {
   const changers = groupBy(pulls.flatMap(({ files }) => files), (path) => path);
@@ -179,7 +185,7 @@ function keeper(
     const quiet = Math.max(daysSince(pull.updatedAt, now), 0);
     const worth = 0.5 * (own && own / pull.files.length) +
       0.3 * PROGRESS[pull.progress] + 0.2 * 0.5 ** (quiet / HALF_LIFE);
-    return { pull, own, worth };
+    return { pull, own, worth: doomed.has(pull.key) ? worth - 2 : worth };
   }).sort((a, b) =>
     b.worth - a.worth || compareTimes(a.pull.createdAt, b.pull.createdAt)
   );
@@ -187,6 +193,8 @@ function keeper(
     other === pull || compareTimes(pull.updatedAt, other.updatedAt) > 0
   );
   const reasons = [
+    pulls.every((it) => doomed.has(it.key) !== (it === pull)) &&
+    "the rest are dead or superseded",
     own > 0 && `it alone changes ${plural(own, "file")}`,
     pull.progress !== "none" && `it was ${pull.progress}`,
     freshest && "it was updated last",

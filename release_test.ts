@@ -92,3 +92,16 @@ test("muting released asks nothing about releases", async (rig) => {
     [],
   );
 });
+
+test("nightlies neither hide the stable releases nor cost later checks a wave", async (rig) => {
+  rig.world.repo("a/b").release("v1.0.0");
+  const repo = await merged(rig);
+  for (let i = 0; i < 15; i++) {
+    repo.release(`nightly-${i}`, { isPrerelease: true });
+  }
+  repo.release("v1.1.0-rc.1", { isPrerelease: true });
+  assertEquals(await tags(rig), []);
+  assertEquals([await tags(rig), rig.github.waves], [[], 1]);
+  repo.release("v1.1.0");
+  assertEquals(await tags(rig), [["v1.1.0", false]]);
+});

@@ -1,4 +1,5 @@
 // Lays a view out for a person.
+import { commandLine, type Target } from "./command.ts";
 import type { Report } from "./report.ts";
 import { reportView } from "./report_view.ts";
 import { clip, oneLine } from "./text.ts";
@@ -49,12 +50,12 @@ export function render(report: Report, options: RenderOptions = {}): string {
   return layOut(reportView(report, personVoice(options.now)), options);
 }
 
-export function personVoice(now: Date = new Date()): Voice {
+export function personVoice(now: Date = new Date(), target?: Target): Voice {
   return {
     now,
     quote: (text) => `“${oneLine(text)}”`,
     name: (text) => clip(oneLine(text), 100),
-    command: (action, keys = []) => ["pr-watch", action, ...keys].join(" "),
+    command: (action, keys = []) => commandLine([action, ...keys], target),
   };
 }
 

@@ -16,12 +16,12 @@ test("each repository gets the first tier that fits, in an aligned table", async
   world.open("a/declining", "A").close();
   world.open("a/untried", "A");
   assertEquals(reposView(await repos(options)).block, [
-    "REPOSITORY   OPEN  MERGED  CLOSED  DAYS TO MERGE  TIER",
-    "a/core          0      10       0           11.0  core",
-    "a/active        0       1       0           20.0  active",
-    "a/idle          1       0       1              -  idle",
-    "a/untried       1       0       0              -  untried",
-    "a/declining     0       0       1              -  declining",
+    "REPOSITORY   OPEN  MERGED  CLOSED  MEDIAN DAYS TO MERGE  TIER",
+    "a/core          0      10       0                  11.0  core",
+    "a/active        0       1       0                  20.0  active",
+    "a/idle          1       0       1                     -  idle",
+    "a/untried       1       0       0                     -  untried",
+    "a/declining     0       0       1                     -  declining",
   ]);
 });
 

@@ -2,6 +2,7 @@
 import { leftoverBranches } from "./branches.ts";
 import type { Client } from "./client.ts";
 import { defined } from "./collections.ts";
+import { commandLine } from "./command.ts";
 import type { Config } from "./config.ts";
 import { identify } from "./delta.ts";
 import { hasCode, messageOf } from "./errors.ts";
@@ -100,6 +101,7 @@ async function review(
   notices.push(
     ...hiddenNotices([...hidden, ...merges.hidden(horizon)]),
     ...unjudged("files", unread),
+    ...unjudged("linked issues", detailed.filter((it) => it.issuesHidden)),
     ...unjudged("head branch", headless.map(toBranched)),
     ...replaced?.notices ?? [],
   );
@@ -124,14 +126,22 @@ async function review(
       }, entries.get(pull.id)?.provenance ?? provenanceOf(pull, now))
     ),
   ];
-  const { duplicates, collisions, strongest } = findOverlap(detailed, now);
+  const dead = candidates.filter(({ score }) =>
+    score >= config.reviewThreshold
+  );
+  const superseded = replaced?.superseded ?? [];
+  const doomed = new Set([...dead, ...superseded].map(({ key }) => key));
+  const { duplicates, collisions, strongest } = findOverlap(
+    detailed,
+    doomed,
+    now,
+  );
   return defined({
-    candidates: candidates.filter(({ score }) =>
-      score >= config.reviewThreshold
-    )
-      .sort((a, b) => b.score - a.score),
+    candidates: dead.sort((a, b) => b.score - a.score).map((it) => (
+      { ...it, command: commandLine(["archive", it.key], config.given) }
+    )),
     duplicates,
-    superseded: replaced?.superseded ?? [],
+    superseded,
     collisions,
     branches,
     notices,
@@ -143,14 +153,13 @@ function candidate(
   pull: Subject,
   evidence: Evidence,
   provenance: Provenance | undefined,
-): Candidate {
+): Omit<Candidate, "command"> {
   const reasons = signalsOf(evidence);
   return defined({
     ...subjectOf(pull),
     score: reasons[0]?.score ?? 0,
     reasons,
     provenance,
-    command: `pr-watch archive ${pull.key}`,
   });
 }
 

@@ -45,6 +45,7 @@ for (
     "Repository.object",
     "PullRequest.files",
     "PullRequest.headRef",
+    "PullRequest.closingIssuesReferences",
   ]
 ) {
   test(`a failed ${field} gives a notice and no signal`, async ({ world, github, options }) => {
@@ -74,6 +75,7 @@ test("only branches that are safe to delete are swept up", async ({ world, optio
   merge("deleted", { tip: null });
   merge("newer", { tip: "f00d" });
   merge("reused");
+  merge("develop", { headRepository: world.repo("a/b") });
   merge("stacked", { headRepository: world.repo("a/b") });
   world.open("c/d", "Ignored", {
     headRefName: "reused",
@@ -174,4 +176,31 @@ test("the diagram has the 15 strongest overlaps and inert labels", async ({ worl
     lines[2],
     '    p0["#35;8 x#34;#93; --#62; y #60;b#62;#96;#37;#37;#123;direction#32;TB 7"]',
   );
+});
+
+test("a dead duplicate is never the one to keep", async ({ world, options }) => {
+  world.open("a/b", TITLE, FIX);
+  world.open("a/b", TITLE, { ...FIX, tip: null }).approve();
+  const [{ keep, reasons }] = (await review(options)).duplicates;
+  assertEquals([keep, reasons], ["a/b#1", ["the rest are dead or superseded"]]);
+});
+
+test("a printed command works on the same snapshot", async ({ world, options, stateDir }) => {
+  world.open("a/b", "A", { tip: null });
+  const target = {
+    snapshotPath: `${stateDir}/it's.json`,
+    hostname: "ghe.example",
+  };
+  assertEquals(
+    (await review({ ...options, ...target })).candidates[0].command,
+    `pr-watch archive a/b#1 --snapshot '${stateDir}/it'\\''s.json' --hostname ghe.example`,
+  );
+});
+
+test("a diagram that is too long for Mermaid keeps only the overlaps", async ({ world, options }) => {
+  for (let i = 0; i < 800; i++) world.open(`a/repo${i}`, "long ".repeat(9));
+  for (let i = 0; i < 2; i++) world.open("a/b", TITLE, FIX);
+  const { mermaid = "" } = await review({ ...options, mermaid: true });
+  assertEquals(mermaid.split("\n").length, 7);
+  assertMatch(mermaid, /800 are left out/);
 });

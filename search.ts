@@ -4,7 +4,8 @@ import type { Client } from "./client.ts";
 import { chunk, sum } from "./collections.ts";
 import { type Found, toFound } from "./github.ts";
 import { pageOf, pullNode } from "./nodes.ts";
-import { CORE_COST, fieldsOf } from "./queries.ts";
+import type { Part } from "./plan.ts";
+import { costOf, fieldsOf } from "./queries.ts";
 import { refusalOf } from "./reply.ts";
 
 export interface Search {
@@ -20,6 +21,7 @@ export interface Search {
 export const MAX_WORDS = 6;
 const MAX_WORD_LENGTH = 36;
 const SEARCHES_A_REQUEST = 10;
+const PARTS: Part[] = ["body", "ending"];
 
 const resultSchema = pageOf(pullNode).nullable();
 
@@ -28,11 +30,11 @@ export function search(client: Client, all: Search[]): Promise<Found[][]> {
   const batches = chunk(all, SEARCHES_A_REQUEST);
   return askInBatches(client, batches, (searches, draft) => ({
     name: "Search",
-    cost: sum(searches.map(({ most }) => most * CORE_COST)),
+    cost: sum(searches.map(({ most }) => most * costOf(PARTS))),
     fields: searches.map((it, i) =>
       `s${i}: search(type: ISSUE, first: ${it.most},
         query: ${draft.bind("String!", queryOf(it))}) {
-        nodes { ... on PullRequest { ${fieldsOf(["body"], draft)} } } }`
+        nodes { ... on PullRequest { ${fieldsOf(PARTS, draft)} } } }`
     ).join(" "),
     read: ({ data, errors }) =>
       searches.map((_, i) => {

@@ -2,24 +2,25 @@
 import * as z from "zod";
 import { lookUp } from "./batch.ts";
 import type { Client } from "./client.ts";
-import { groupBy } from "./collections.ts";
+import { defined, groupBy } from "./collections.ts";
 import { toPull } from "./decode.ts";
 import { PrWatchError } from "./errors.ts";
 import { readMore, readPulls, repositoryField } from "./github.ts";
 import { repoOf } from "./keys.ts";
 import type { Scan, Tracked } from "./memory.ts";
-import { nodesOf } from "./nodes.ts";
 import type { Want } from "./plan.ts";
 import type { Release } from "./pull.ts";
 import {
+  type Awaited,
   awaitsRelease,
   type Proof,
   proofOf,
+  reachesBack,
   releasesToAsk,
 } from "./release.ts";
 import { isOutcomeNews } from "./scan.ts";
 import type { Sightings } from "./sightings.ts";
-import { isAfter } from "./time.ts";
+import { latest } from "./time.ts";
 
 /** Releases asked about at once for one commit; the first is usually it. */
 const RELEASES_A_WAVE = 5;
@@ -27,13 +28,10 @@ const COMPARE_COST = 30;
 /** The estimated server time, in ms, past which the rest waits. */
 const BUDGET = 55_000;
 
-/** A commit that no release is known to contain. */
-interface Awaited {
+interface Commit extends Awaited {
   id: string;
   repo: string;
   commit: string;
-  at: string;
-  notIn: string[];
 }
 
 /** Never fails a check: what is left unproven is asked again by the next. */
@@ -67,7 +65,7 @@ function awaitedCommits(
   seen: Sightings,
   entries: Map<string, Tracked>,
   scan: Scan | undefined,
-): Awaited[] {
+): Commit[] {
   const ids = new Set([...entries.keys(), ...seen.pulls.keys()]);
   return [...ids].flatMap((id) => {
     const [pull, entry] = [seen.pulls.get(id), entries.get(id)];
@@ -77,8 +75,8 @@ function awaitedCommits(
     const { commit, at } = (news ? pull.outcome : known) ?? {};
     const key = (pull ?? entry)?.key;
     if (!commit || !at || !key) return [];
-    const notIn = news ? [] : entry?.notIn ?? [];
-    return { id, repo: repoOf(key), commit, at, notIn };
+    const { notIn = [], readTo } = !news && entry?.shipping || {};
+    return { id, repo: repoOf(key), commit, at, notIn, readTo };
   });
 }
 
@@ -86,7 +84,7 @@ function awaitedCommits(
 async function releasesByRepo(
   client: Client,
   seen: Sightings,
-  awaited: Awaited[],
+  awaited: Commit[],
 ): Promise<Map<string, Release[] | undefined>> {
   const byRepo = [...groupBy(awaited, ({ repo }) => repo)];
   const wants = byRepo.filter(([repo]) => !seen.releases.has(repo))
@@ -99,11 +97,8 @@ async function releasesByRepo(
       if (!reading) return [repo, undefined] as const;
       const { node } = reading;
       const enough = (): boolean => {
-        const oldest = nodesOf(node.repository.releases).at(-1);
-        return group.every(({ at, notIn }) =>
-          oldest?.publishedAt &&
-          (isAfter(at, oldest.publishedAt) || notIn.includes(oldest.tagName))
-        );
+        const { releases } = toPull(reading);
+        return !releases || group.every((it) => reachesBack(releases, it));
       };
       await readMore(
         client,
@@ -120,38 +115,42 @@ async function releasesByRepo(
 /** Fills in `proofs` as answers come. Tells whether all was answered. */
 async function compareAll(
   client: Client,
-  awaited: Awaited[],
+  awaited: Commit[],
   releases: Map<string, Release[] | undefined>,
   proofs: Record<string, Proof>,
 ): Promise<boolean> {
-  let complete = [...releases.values()].every(Boolean);
+  const settled = new Set<Commit>();
   for (let left = awaited; left.length;) {
-    let room = (BUDGET - client.spent) / COMPARE_COST;
     const questions = left.flatMap((it) => {
-      const notIn = [...it.notIn, ...proofs[it.id]?.notIn ?? []];
-      const next = releasesToAsk(releases.get(it.repo) ?? [], it.at, notIn)
-        .slice(0, RELEASES_A_WAVE);
-      if ((room -= next.length) < 0 && next.length) complete = false;
-      return room < 0 ? [] : next.map((release) => ({ awaited: it, release }));
-    });
+      const recent = releases.get(it.repo);
+      const next = recent && releasesToAsk(recent, it) || [];
+      if (recent && !next.length) {
+        const readTo = latest([it.readTo, ...recent.map(({ at }) => at)]);
+        proofs[it.id] = { notIn: it.notIn, readTo };
+        settled.add(it);
+      }
+      return next.slice(0, RELEASES_A_WAVE).map((release) => ({
+        awaited: it,
+        release,
+      }));
+    }).slice(0, Math.max((BUDGET - client.spent) / COMPARE_COST, 0));
+
     const answers = await contains(client, questions);
     left = [];
     for (const [it, own] of groupBy(questions, (it) => it.awaited)) {
       const said = own.map((question) => answers.get(question));
-      const { release, notIn } = proofOf(own.map((q) => q.release), said);
-      proofs[it.id] = {
-        release,
-        notIn: [...proofs[it.id]?.notIn ?? [], ...notIn],
-      };
-      if (notIn.length === own.length) left.push(it);
-      else if (!release) complete = false;
+      const { release, notIn } = proofOf(own.map((it) => it.release), said);
+      it.notIn = [...it.notIn, ...notIn];
+      proofs[it.id] = defined({ release, notIn: it.notIn, readTo: it.readTo });
+      if (release) settled.add(it);
+      else if (notIn.length === own.length) left.push(it);
     }
   }
-  return complete;
+  return settled.size === awaited.length;
 }
 
 /** The tag is the base, so a contained commit is behind it or identical. */
-async function contains<Q extends { awaited: Awaited; release: Release }>(
+async function contains<Q extends { awaited: Commit; release: Release }>(
   client: Client,
   questions: Q[],
 ): Promise<Map<Q, boolean | undefined>> {

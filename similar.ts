@@ -15,6 +15,7 @@ import { MAX_WORDS, search } from "./search.ts";
 import { type Context, reading } from "./session.ts";
 import {
   compare,
+  isChore,
   isSame,
   keywords,
   profile,
@@ -92,11 +93,15 @@ function judge(title: string, readings: Reading[], login: string): Similar {
     ...subjectOf(pull),
     state: pull.state,
     author: pull.author,
-    same: isSame(plan, profiles[i], SIMILAR_THRESHOLD),
+    outcome: pull.outcome?.kind ?? null,
+    at: pull.closedAt ?? pull.createdAt,
+    counts: pull.outcome?.kind !== "closed" &&
+      (pull.state === "OPEN" || !isChore(plan)) &&
+      isSame(plan, profiles[i], SIMILAR_THRESHOLD),
     ...compare(plan, profiles[i]),
   })).filter(({ score }) => score >= NEAR_MISS)
     .sort((a, b) => b.score - a.score);
-  const live = ranked.filter(({ same, state }) => same && state !== "CLOSED");
+  const live = ranked.filter(({ counts }) => counts);
   const yours = live.some(({ author }) => author === login);
   return {
     verdict: yours ? "yours" : live.length ? "exists" : "clear",

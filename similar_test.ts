@@ -66,6 +66,19 @@ test("the user's words cannot become qualifiers or operators", async ({ world, o
     query.includes("search(")
   );
   assertEquals(searches.map((it) => it.variables), [
-    { v0: "repo:a/b is:pr author OR repo OR zed" },
+    { v0: "repo:a/b is:pr author OR repo OR zed OR x OR y" },
   ]);
+});
+
+test("a landed one counts, but a finished chore does not", async ({ world, options }) => {
+  const verdict = async (text: string) =>
+    (await similar({ ...options, repo: "a/b", text })).verdict;
+  world.open("a/b", TITLE, { author: actor("zed") }).close("bors", "c0ffee");
+  world.open("a/b", "Update dependencies").merge();
+  assertEquals(
+    [await verdict(plan.text), await verdict("update dependencies")],
+    ["exists", "clear"],
+  );
+  world.open("a/b", "Update dependencies");
+  assertEquals(await verdict("update dependencies"), "yours");
 });

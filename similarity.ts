@@ -1,6 +1,6 @@
 // How alike two changes are, in parts that a reader can check.
 import { defined, round, unique } from "./collections.ts";
-import { differInSubject, type Mentions } from "./subjects.ts";
+import { differInSubject, type Mentions, namesNothing } from "./subjects.ts";
 import { bodyExcerpt, type Word, wordsOf } from "./words.ts";
 
 /** How alike two pull requests are, and why. */
@@ -24,6 +24,7 @@ export interface Work {
 
 /** A work, prepared for comparison within one set of works. */
 export interface Profile {
+  heading: string;
   title: Word[];
   /** The TF-IDF weight of each stem, of length 1. */
   weights: Map<string, number>;
@@ -68,6 +69,7 @@ export function profile<T extends Work>(works: T[]): Map<T, Profile> {
       weights.set(stem, weight + (weights.get(stem) ?? 0));
     }
     return [work, {
+      heading: work.title,
       title,
       weights: new Map(scale([...weights], 1)),
       spelling: spellings[i],
@@ -146,11 +148,17 @@ function common(a: Set<string>, b: Set<string>): string[] {
 /** Whether two are alike enough, and about one thing or closing one issue. */
 export function isSame(a: Profile, b: Profile, threshold: number): boolean {
   if (scoreOf(a, b) < threshold) return false;
-  const mentions = ({ title, weights, files }: Profile): Mentions => (
-    { title: title.map(({ stem }) => stem), all: weights, files }
-  );
   return common(a.issues, b.issues).length > 0 ||
-    !differInSubject(mentions(a), mentions(b));
+    !differInSubject(mentionsOf(a), mentionsOf(b));
+}
+
+/** Whether a finished pull request like this one may have been another chore. */
+export function isChore(profile: Profile): boolean {
+  return namesNothing(mentionsOf(profile).title);
+}
+
+function mentionsOf({ heading, title, weights, files }: Profile): Mentions {
+  return { heading, title: title.map(({ stem }) => stem), all: weights, files };
 }
 
 /** The words that best find a change like this one, at most `most`. */

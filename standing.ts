@@ -17,6 +17,8 @@ export const GROUPS = [
   "frozen",
 ] as const;
 
+const ARCHIVED = { code: "archived", text: "archived by you" };
+
 export function standingOf(
   entry: Entry,
   staleDays: number,
@@ -26,8 +28,8 @@ export function standingOf(
   const activeAt = entry.activeAt ?? entry.updatedAt;
   const dormant = frozen || entry.archived !== undefined;
   const stale = !dormant && daysSince(activeAt, now) >= staleDays;
-  const { turn, reasons = [] } = dormant
-    ? {} as Partial<Verdict>
+  const { turn, reasons }: Pick<Standing, "turn" | "reasons"> = dormant
+    ? { reasons: entry.archived ? [ARCHIVED] : [] }
     : verdictOf(entry);
   const botComment = stale ? entry.talk?.botComment : undefined;
   return defined({ turn, reasons, activeAt, stale, draft, frozen, botComment });

@@ -1,8 +1,10 @@
 // "Add foo" and "Add bar", "Bump x to 2" and "Bump y to 2": one sentence about
-// two things. No score tells such a pair from a duplicate, so this rule does.
+// two things. No score tells such a pair from a duplicate, so these rules do.
 import { wordsOf } from "./words.ts";
 
 export interface Mentions {
+  /** The title as written. */
+  heading: string;
   /** The stems of the title, in order. */
   title: string[];
   /** The stems of the title and the body. */
@@ -19,30 +21,27 @@ const VAGUE = [
   ...stems("fix handle implement improve support update"),
   ...["支持", "修复", "更新"],
 ];
-const GENERIC = stems("bug changelog dependencies docs md readme tests typo");
-const LIST_FILE = /\.(mdx?|rst|adoc|txt|json|ya?ml)$/i;
+const GENERIC = stems(
+  `broken bug changelog dependencies docs entry flaky link md new readme tests
+  typo`,
+);
+const DATA_FILE = /\.(mdx?|rst|adoc|txt|json|ya?ml)$/i;
+const LIST_FILE = /(^|\/)(readme|awesome)[^/]*$/i;
 
-/**
- * Whether each title names something that the other work never mentions, in
- * the same place of the same sentence, or as the thing that both add.
- */
 export function differInSubject(a: Mentions, b: Mentions): boolean {
-  const sharedFiles = [...a.files].filter((path) => b.files.has(path));
-  if (namesNothing(a) && namesNothing(b)) {
-    const [saidA, saidB] = [a, b].map(({ all, title }) =>
-      [...all.keys()].filter((stem) => !title.includes(stem))
-    );
-    const apart = (x: number, y: number, shared: number): boolean =>
-      x > 0 && y > 0 && !shared;
-    return apart(a.files.size, b.files.size, sharedFiles.length) ||
-      apart(
-        saidA.length,
-        saidB.length,
-        saidA.filter((stem) => b.all.has(stem)).length,
-      );
+  const shared = [...a.files].filter((path) => b.files.has(path));
+  const allShared = (kind: RegExp): boolean =>
+    shared.length > 0 && shared.every((path) => kind.test(path));
+  if (a.files.size && b.files.size && !shared.length) return true;
+  if (a.title.includes("revert") !== b.title.includes("revert")) return true;
+  if (namesNothing(a.title) && namesNothing(b.title)) {
+    return unknownTo(b, a.all.keys()).length > 0 &&
+      unknownTo(a, b.all.keys()).length > 0;
   }
-  const onlyA = a.title.filter((stem) => !b.all.has(stem));
-  const onlyB = b.title.filter((stem) => !a.all.has(stem));
+  const [entryA, entryB] = [entryName(a), entryName(b)];
+  if (entryA && entryB && allShared(LIST_FILE)) return entryA !== entryB;
+
+  const [onlyA, onlyB] = [unknownTo(b, a.title), unknownTo(a, b.title)];
   if (!onlyA.length || !onlyB.length) return false;
   if ([...onlyA, ...onlyB].every((stem) => VAGUE.includes(stem))) return false;
   if (frame(a, b) === frame(b, a)) return true;
@@ -51,14 +50,24 @@ export function differInSubject(a: Mentions, b: Mentions): boolean {
     title.find((_, i) => i < 4 && ADDING.includes(title[i - 1]))
   );
   if (!addedA || !addedB) return false;
-  const extendsList = sharedFiles.length > 0 &&
-    sharedFiles.every((path) => LIST_FILE.test(path));
-  return extendsList || (onlyA.includes(addedA) && onlyB.includes(addedB));
+  return allShared(DATA_FILE) ||
+    (onlyA.includes(addedA) && onlyB.includes(addedB));
 }
 
-/** "Fix typo", "Update README": only files and bodies can show a likeness. */
-function namesNothing({ title }: Mentions): boolean {
+/** "Fix typo", "Update dependencies": a title that fits a chore of any week. */
+export function namesNothing(title: string[]): boolean {
   return title.every((stem) => VAGUE.includes(stem) || GENERIC.includes(stem));
+}
+
+function unknownTo({ all }: Mentions, stems: Iterable<string>): string[] {
+  return [...stems].filter((stem) => !all.has(stem));
+}
+
+/** The whole name in "Add Vue Router to Tools", which "Vue" does not match. */
+function entryName({ heading }: Mentions): string | undefined {
+  const [, rest] = heading.match(/^(?:\S+:\s+)?add(?:s|ed)?:?\s+(.+)/i) ?? [];
+  const [name] = rest?.split(/\s(?:to|under|in|[-–—])\s|[:,(]/i) ?? [];
+  return name && stems(name).filter((stem) => !GENERIC.includes(stem)).join();
 }
 
 /** The title, with a gap for each run of words that the other title lacks. */

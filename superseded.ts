@@ -10,6 +10,7 @@ import { MAX_WORDS, search } from "./search.ts";
 import {
   compare,
   DUPLICATE_THRESHOLD,
+  isChore,
   isSame,
   keywords,
   profile,
@@ -40,6 +41,7 @@ export async function findSuperseded(
   const conflicts = (pull: Pull): number => Number(!!pull.status?.conflict);
   const searches = [...groupBy(suspects, ({ key }) => repoOf(key)).values()]
     .flatMap((group) => [...profile(group)])
+    .filter(([, it]) => !isChore(it) || it.issues.size > 0)
     .map(([pull, it]) => ({ pull, words: keywords(it, MAX_WORDS) }))
     .filter(({ words }) => words.length)
     .sort(({ pull: a }, { pull: b }) =>
@@ -74,7 +76,7 @@ export async function findSuperseded(
         ? [
           `Only ${chosen.length} of ${searches.length} conflicting or stale ` +
           "pull requests were searched for. To reach the rest, leave some " +
-          "repositories out with --ignore-repo.",
+          "repositories out with the ignoreRepos setting.",
         ]
         : [],
     ],

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { type Action, type ActionName, ACTIONS } from "./actions.ts";
 import { unique } from "./collections.ts";
+import { PrWatchError } from "./errors.ts";
 import { parseInput, settingsSchema } from "./settings.ts";
 
 export interface ToolCall {
@@ -17,7 +18,11 @@ const OFFSET = "a whole number, 0 or more";
 
 const common = z.looseObject({
   action: z.enum(names, `one of ${names.join(", ")}`).describe(
-    names.map((name) => `${name}: ${ACTIONS[name].summary}.`).join(" ") +
+    names.map((name) =>
+      `${name} (${Object.keys(shapeOf(ACTIONS[name])).join(", ")}): ${
+        ACTIONS[name].summary
+      }.`
+    ).join(" ") +
       " Default: check.",
   ),
   offset: z.int(OFFSET).min(0, OFFSET)
@@ -33,11 +38,12 @@ function shapeOf({ args, flags }: Action): z.ZodRawShape {
 
 export function parseCall(input: unknown): ToolCall {
   const source = { code: "bad_usage" } as const;
-  const { action = "check", offset = 0, ...args } = parseInput(
+  const { action = "check", offset = 0, ...given } = parseInput(
     common,
-    input ?? {},
+    withoutBlanks(input ?? {}),
     source,
   );
+  const args: Record<string, unknown> = given;
   parseInput(z.strictObject(shapeOf(ACTIONS[action])), args, {
     ...source,
     intro: `For the action "${action}", `,
@@ -45,9 +51,27 @@ export function parseCall(input: unknown): ToolCall {
   // A second check would consume new deltas and then skip them.
   const pagesCheck = action === "check" && offset && !args.dryRun &&
     !args.offline;
+  if (pagesCheck && args.all) {
+    throw new PrWatchError(
+      "bad_usage",
+      'To read on, use the calls at the end of the result: action "log" with ' +
+        "an offset for the changes, or offline with an offset for the open state.",
+    );
+  }
   return pagesCheck
     ? { name: "log", offset, args: {} }
     : { name: action, offset, args };
+}
+
+/** Models often fill in the arguments that they do not mean to give. */
+function withoutBlanks(input: unknown): unknown {
+  if (typeof input !== "object" || Array.isArray(input)) return input;
+  return Object.fromEntries(
+    Object.entries({ ...input })
+      .filter(([, value]) =>
+        value !== null && value !== false && `${value}` !== ""
+      ),
+  );
 }
 
 export function parametersSchema(): object {

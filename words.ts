@@ -20,16 +20,15 @@ const BODY_EXCERPT = 600;
 let segmenter: Intl.Segmenter | undefined;
 
 export function wordsOf(text: string): Word[] {
-  const runs = text.normalize("NFKC").toLowerCase()
-    .match(/\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return runs.flatMap(segment)
-    .filter((word) => !STOP_WORDS.has(word) && !/^[a-z]$/.test(word))
+  const runs = text.normalize("NFKC").toLowerCase().replace(/['’][a-z]+/g, "")
+    .match(/\d+(?:\.\d+)+|\b[a-z](?:\+\+|#)|[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return runs.flatMap(segment).filter((word) => !STOP_WORDS.has(word))
     .map((word) => ({ text: word, stem: stemOf(word) }));
 }
 
 /** The segmenter is slow, and would leave an ASCII run in one piece. */
 function segment(run: string): string[] {
-  if (/^[\w.]+$/.test(run)) return [run];
+  if (/^[!-~]+$/.test(run)) return [run];
   segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
   return [...segmenter.segment(run)].map(({ segment }) => segment);
 }
