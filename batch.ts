@@ -2,11 +2,14 @@
 import * as z from "zod";
 import { type Client, type Draft, LANES, type Query } from "./client.ts";
 import { groupBy, sum } from "./collections.ts";
+import { hasCode } from "./errors.ts";
 import type { Refusal } from "./pull.ts";
 import { refusalOf } from "./reply.ts";
 
 /** GitHub's limit for `nodes(ids:)`. */
 const MAX_ITEMS = 100;
+/** A batch that has shrunk below this starts each piece from here. */
+const MIN_ITEMS = 4;
 /** In ms of server time. Larger requests come close to GitHub's timeout. */
 const MAX_COST = 2800;
 /** In ms of server time. Below this, starting another gh gains nothing. */
@@ -40,19 +43,27 @@ export function deal<T>(
   return batches.map(({ items }) => items).filter((items) => items.length);
 }
 
-/** Asks about all items. A batch that fails goes on in smaller pieces. */
+/**
+ * Asks about all items. A batch that fails goes on in smaller pieces, and an
+ * item that fails by itself goes to `rescue`.
+ */
 export async function askInBatches<T, R>(
   client: Client,
   batches: T[][],
   write: (batch: T[], draft: Draft) => Query<R[]>,
+  rescue?: (item: T, error: unknown) => Promise<R>,
 ): Promise<R[]> {
   const drain = async (items: T[]): Promise<R[]> => {
     const results: R[] = [];
-    for (let done = 0, size = items.length; done < items.length; done += size) {
-      const most = size;
+    for (let size = items.length; results.length < items.length;) {
+      const rest = items.slice(results.length);
+      const most = Math.min(Math.max(size, MIN_ITEMS), rest.length);
       const answers = await client.ask((draft) => {
-        size = draft.shrink(most);
-        return write(items.slice(done, done + size), draft);
+        size = draft.isLast ? 1 : draft.shrink(most);
+        return write(rest.slice(0, size), draft);
+      }).catch(async (error) => {
+        if (!rescue || !hasCode(error, "github_unavailable")) throw error;
+        return [await rescue(rest[0], error)];
       });
       results.push(...answers);
     }

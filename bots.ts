@@ -31,8 +31,9 @@ export function isBareCommand(body: string, bots: string[]): boolean {
   const lines = ownLines(body);
   return lines.length > 0 && lines.every((line) => {
     const [first, ...rest] = line.split(/\s+/);
-    const addressed = /^\/[a-z][\w-]*$/i.test(first) || first === "bors" ||
-      (first.startsWith("@") && isBot({ login: first, app: false }, bots));
-    return addressed && rest.filter((word) => word[0] !== "@").length <= 3;
+    const login = first.replace(/[:,]$/, "");
+    if (/^@|^bors$/.test(login)) return isBot({ login, app: false }, bots);
+    const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
+    return /^\/[a-z][\w-]*$/i.test(first) && prose.length <= 3;
   });
 }

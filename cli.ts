@@ -82,6 +82,12 @@ async function print(text: string): Promise<void> {
   try {
     // To a file, Node's stream would call a short write a success.
     if (fstatSync(1).isFile()) return writeFileSync(1, text);
+    // Deno's `process.stdout` would stop the lock's heartbeat while a pager waits.
+    if ("Deno" in globalThis) {
+      return await new Blob([text]).stream().pipeTo(Deno.stdout.writable, {
+        preventClose: true,
+      });
+    }
     await new Promise<void>((resolve, reject) =>
       process.stdout.write(text, (error) => error ? reject(error) : resolve())
     );

@@ -17,6 +17,7 @@ import {
 } from "./testing/commands.ts";
 import { OUTAGES, REFUSALS } from "./testing/fake_github.ts";
 import type { Server } from "./testing/server.ts";
+import { sleep } from "./wait.ts";
 
 function copied({ home }: Server): string {
   Deno.copyFileSync(SCRIPT, `${home}/pr-watch.js`);
@@ -265,5 +266,30 @@ endToEnd(
       asked.filter(({ value }) => !value.startsWith(stateDirOf(server))),
       [],
     );
+  },
+);
+
+endToEnd(
+  "Deno keeps the lock alive while a pager holds the report up",
+  async (server, { world }) => {
+    for (let i = 0; i < 200; i++) world.open("a/b", "A");
+    const [program, ...args] = [...RUNTIMES.Deno(server), "--all", "--json"];
+    const child = new Deno.Command(program, {
+      args,
+      env: server.env,
+      clearEnv: true,
+      stdout: "piped",
+      stderr: "null",
+    }).spawn();
+    const reader = child.stdout.getReader();
+    await reader.read();
+    const pulse = () =>
+      Deno.statSync(`${stateDirOf(server)}/snapshot.json.lock.1`).mtime
+        ?.getTime();
+    const before = pulse();
+    for (let i = 0; i < 100 && pulse() === before; i++) await sleep(100);
+    assert(pulse() !== before);
+    await reader.cancel();
+    assertEquals((await child.status).code, 1);
   },
 );

@@ -24,6 +24,7 @@ export interface Draft {
   bind(type: string, value: unknown): string;
   /** The number of tries that failed. */
   attempt: number;
+  isLast: boolean;
   /** A size, cut to a quarter for each try that failed. */
   shrink(size: number): number;
   /** Whether to leave out what older Enterprise Servers lack. */
@@ -70,6 +71,8 @@ export class Client {
   spent = 0;
   /** No later than GitHub's time at any request of this client. */
   readAt: string;
+  /** The first failure of a request that the caller went on without. */
+  gaveUp?: unknown;
   #options: ClientOptions;
   #account?: Account;
   #reduced = false;
@@ -103,8 +106,9 @@ export class Client {
   }
 
   /** Asks only who is logged in. */
-  identify(): Promise<void> {
-    return this.ask(() => ({ name: "Viewer", fields: "", cost: 0, read() {} }));
+  async identify(): Promise<Account> {
+    await this.ask(() => ({ name: "Viewer", fields: "", cost: 0, read() {} }));
+    return this.account;
   }
 
   /** Sends a query, written anew for each try. */
@@ -123,12 +127,12 @@ export class Client {
             !hasCode(error, "github_unavailable"))
         ) throw error;
         else if (++attempt < ATTEMPTS) await sleep(100 * 2 ** attempt);
-        else throw this.#gaveUp(error);
+        else throw this.#explain(error);
       }
     }
   }
 
-  #gaveUp(error: unknown): PrWatchError {
+  #explain(error: unknown): PrWatchError {
     const cause = error instanceof z.ZodError
       ? `the answer had an unexpected shape at ${
         error.issues[0].path.join(".")
@@ -226,6 +230,7 @@ function compose<T>(
   const declarations: string[] = [];
   const query = write({
     attempt,
+    isLast: attempt === ATTEMPTS - 1,
     reduced,
     shrink: (size) => Math.ceil(size / 4 ** attempt),
     bind(type, value): string {

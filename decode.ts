@@ -127,10 +127,10 @@ function toRun(run: RunNode): Run {
     const { context: name, state: result, createdAt: startedAt } = run;
     return { name, source: "status", result, startedAt };
   }
-  const { workflowRun } = run.checkSuite;
+  const { app, workflowRun } = run.checkSuite;
   return {
     name: run.name,
-    source: `${workflowRun?.workflow.name} ${workflowRun?.event}`,
+    source: [app?.slug, workflowRun?.workflow.name, workflowRun?.event].join(),
     result: run.conclusion ?? undefined,
     startedAt: run.startedAt ?? undefined,
     endedAt: run.completedAt ?? undefined,
@@ -187,7 +187,9 @@ function toConversation(
     commits: nodesOf(node.commits).map(({ commit }) => {
       const login = commit.author?.user?.login ?? commit.author?.name ?? "";
       const author = { login, app: login.endsWith("[bot]") };
-      return { id: commit.oid, at: commit.committedDate, author };
+      const own = !commit.author?.user ||
+        [login, commit.committer?.user?.login].includes(node.author?.login);
+      return { id: commit.oid, at: commit.committedDate, author, own };
     }),
     reopenedAt: events.findLast((it) => it.__typename === "ReopenedEvent")
       ?.createdAt,

@@ -2,30 +2,28 @@ import { defined } from "./collections.ts";
 import {
   followFinished,
   followOpen,
+  followUnseen,
   listen,
   type Moment,
   provenanceOf,
   type Step,
 } from "./follow.ts";
 import { compareKeys, inRepos } from "./keys.ts";
-import {
-  entriesOf,
-  fileEntries,
-  type Scan,
-  type Snapshot,
-  type Tracked,
-} from "./memory.ts";
+import { entriesOf, type Snapshot, type Tracked } from "./memory.ts";
 import { type Account, type Pull, type Refusal, subjectOf } from "./pull.ts";
+import { prune } from "./prune.ts";
 import type { Proof } from "./release.ts";
-import { type Delta, DELTA_KINDS } from "./report.ts";
+import { type Delta, DELTA_KINDS, type Provenance } from "./report.ts";
 import {
   advanceScan,
   floorOf,
+  hasUnreadWords,
   isOutcomeNews,
   type Reach,
+  reachOf,
   scanOf,
 } from "./scan.ts";
-import { daysSince, EPOCH, latest } from "./time.ts";
+import { EPOCH } from "./time.ts";
 
 /** What one check read from GitHub. */
 export interface Fetched {
@@ -106,89 +104,94 @@ export function diff(
     login: fetched.account.login,
     now,
     readAt: fetched.readAt ?? now.toISOString(),
+    lastCheck: previous.lastCheck ?? undefined,
     check: (previous.checks ?? 0) + 1,
   };
   const scan = scanOf(previous);
   const entries = identify(previous, fetched);
-  const deltas: Delta[] = [];
-  const pruned: Scan["pruned"] = {};
   const deferred = { ...scan?.deferred };
+  const deltas: Delta[] = [];
+  const record = (
+    id: string,
+    { entry, changes }: Step,
+    provenance?: Provenance,
+  ): void => {
+    entries.set(id, defined(entry));
+    const about = defined({ ...subjectOf(entry), provenance });
+    deltas.push(...changes.map((change) => ({ ...change, ...about })));
+  };
 
+  const seen = new Set(fetched.pulls.map(({ id }) => id));
+  for (const [id, entry] of entries) {
+    if (seen.has(id) || isIgnored(entry.key)) continue;
+    record(
+      id,
+      followUnseen(entry, fetched.refusals?.[id], moment),
+      entry.provenance,
+    );
+  }
+  for (const id in deferred) {
+    if (seen.has(id) || fetched.refusals?.[id]?.code === "not_found") {
+      delete deferred[id];
+    }
+  }
+
+  const bygone: Pull[] = [];
   for (const pull of fetched.pulls) {
-    const before = entries.get(pull.id);
-    const floor = scan && floorOf(scan, pull.id);
+    const { id, key } = pull;
+    const before = entries.get(id);
+    const floor = scan && floorOf(scan, id);
     const finished = pull.state !== "OPEN";
     const outcome = finished && isOutcomeNews(pull, before, scan);
-    delete deferred[pull.id];
     if (finished && !before && !outcome) {
-      if (!scan) pruned[pull.id] = pull.updatedAt;
+      if (!scan) bygone.push(pull);
       continue;
     }
-    const waits = isIgnored(pull.key) || (outcome && !pull.outcome);
-    if (finished && (waits || hasUnreadWords(pull, before, scan))) {
-      deferred[pull.id] = { key: pull.key, floor: floor ?? EPOCH };
+    const waits = isIgnored(key) || (outcome && !pull.outcome);
+    const unread = finished && hasUnreadWords(pull, before, scan);
+    if ((waits || unread) && (floor || before)) {
+      deferred[id] = { key, floor: floor ?? EPOCH };
     }
     if (waits) {
-      if (before) entries.set(pull.id, { ...before, key: pull.key });
+      if (before) entries.set(id, { ...before, key });
       continue;
     }
     const heard = listen(before, pull, before ? undefined : floor, moment);
-    const proof = fetched.proofs?.[pull.id];
-    const { entry, changes } = finished
-      ? followFinished(pull, heard, { outcome, proof }, now)
+    const step = finished
+      ? followFinished(
+        pull,
+        heard,
+        { outcome, proof: fetched.proofs?.[id] },
+        moment,
+      )
       : followOpen(before, pull, heard, moment);
-    entries.set(pull.id, defined(entry));
-    const about = { ...subjectOf(pull), provenance: provenanceOf(pull, now) };
-    deltas.push(...changes.map((change) => ({ ...change, ...about })));
-  }
-
-  const seen = new Set(fetched.pulls.map((pull) => pull.id));
-  const isKept = (time: string): boolean =>
-    daysSince(time, now) < settings.pruneDays;
-  for (const [id, entry] of entries) {
-    if (isIgnored(entry.key)) continue;
-    if (entry.state !== "OPEN") {
-      const reportedAt = entry.reportedAt ?? previous.lastCheck ??
-        moment.readAt;
-      entries.set(id, { ...entry, reportedAt });
-      if (isKept(reportedAt) || id in deferred) continue;
-      entries.delete(id);
-      pruned[id] = entry.updatedAt;
-    } else if (!seen.has(id)) {
-      const step = followMissing(entry, fetched.refusals?.[id]);
-      entries.set(id, step.entry);
-      const about = defined({
-        ...subjectOf(entry),
-        provenance: entry.provenance,
-      });
-      deltas.push(...step.changes.map((change) => ({ ...change, ...about })));
-    }
-  }
-  for (const id in deferred) {
-    if (fetched.refusals?.[id]?.code === "not_found") delete deferred[id];
+    record(id, step, provenanceOf(pull, now));
   }
 
   const rank = (delta: Delta): number => DELTA_KINDS.indexOf(delta.kind);
   const events = deltas.filter((delta) => !settings.mute.includes(delta.kind))
     .sort((a, b) => rank(a) - rank(b) || compareKeys(a.key, b.key));
+  const { kept, pruned } = prune(previous, [...entries.values()], {
+    ...settings,
+    ...moment,
+    waits: ({ id = "", key }) => isIgnored(key) || id in deferred,
+  });
   const reportedAt = now.toISOString();
-  const log = (previous.log ?? []).filter((it) => isKept(it.reportedAt));
-  const reach = fetched.reach ?? {
-    newest: latest(fetched.pulls.map((pull) => pull.updatedAt)),
-    hidden: false,
-    endingHidden: false,
-  };
+  if (events.length) kept.log?.push({ reportedAt, events });
+  const reach = fetched.reach ?? reachOf(fetched.pulls);
   return {
     deltas: events,
-    snapshot: {
+    snapshot: defined({
       ...previous,
+      ...kept,
       lastCheck: reportedAt,
       account: fetched.account,
       checks: moment.check,
-      pullRequests: fileEntries([...entries.values()]),
-      scan: advanceScan(scan, reach, moment.readAt, { pruned, deferred }),
-      log: events.length ? [...log, { reportedAt, events }] : log,
-    },
+      scan: advanceScan(scan, reach, moment.readAt, {
+        deferred,
+        untracked: [...bygone, ...pruned],
+      }),
+    }),
   };
 }
 
@@ -205,28 +208,4 @@ export function identify(
       entry,
     ]),
   );
-}
-
-/** Whether a finished pull request may have remarks that were not read. */
-export function hasUnreadWords(
-  pull: Pull,
-  entry: Tracked | undefined,
-  scan: Scan | undefined,
-): boolean {
-  if (pull.conversation) return false;
-  if (!entry) return true;
-  if (pull.words !== undefined) return pull.words !== entry.words;
-  return pull.updatedAt !== entry.updatedAt || pull.state !== entry.state ||
-    scan?.deferred[pull.id] !== undefined;
-}
-
-/** Only a refusal of access makes a pull request unresolved, and only once. */
-function followMissing(entry: Tracked, refusal: Refusal | undefined): Step {
-  if (!refusal || refusal.code === "failed") return { entry, changes: [] };
-  return {
-    entry: { ...entry, unreadable: refusal },
-    changes: entry.unreadable
-      ? []
-      : [{ kind: "unresolved", reason: refusal.reason }],
-  };
 }

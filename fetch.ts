@@ -14,9 +14,9 @@ import {
   probeParts,
   type Want,
 } from "./plan.ts";
-import { CORE_COST, costOf } from "./queries.ts";
+import { CORE_COST, costOfWant } from "./queries.ts";
 import { awaitsRelease } from "./release.ts";
-import { type Reach, scanOf, scanStart } from "./scan.ts";
+import { isOutcomeNews, type Reach, scanOf, scanStart } from "./scan.ts";
 import { proveReleases } from "./shipped.ts";
 import { Sightings } from "./sightings.ts";
 import { compareTimes, latest } from "./time.ts";
@@ -24,9 +24,10 @@ import { compareTimes, latest } from "./time.ts";
 /**
  * The estimated server time, in ms, up to which a check probes, starts on
  * further pull requests, and finishes those that it started or that just moved.
+ * One wave starts only so many, since their threads are not known beforehand.
  */
-const BUDGET = { probe: 44_000, start: 46_000, finish: 52_000 };
-const MAX_WAVES = 5;
+const BUDGET = { probe: 44_000, start: 46_000, finish: 52_000, wave: 30_000 };
+const MAX_WAVES = 7;
 /** Finished ones that are probed, for a review that left `updatedAt` alone. */
 const PROBED_FINISHED = 5;
 
@@ -126,10 +127,31 @@ async function firstWave(
   if (accountedFor !== open.total) {
     seen.addListed((await open.read(client)).readings);
   }
+  // More finished ones than were seen to finish: some were hidden with no sign.
+  const tracked = new Map(entriesOf(job.snapshot).map((it) => [it.id, it]));
+  const ended = [...seen.pulls.values()].filter((pull) =>
+    pull.state !== "OPEN" && isOutcomeNews(pull, tracked.get(pull.id), scan)
+  );
+  if (
+    scan?.finished !== undefined &&
+    finished.total - scan.finished > ended.length
+  ) {
+    await finished.read(client, () => finished.reaches(scan.floor));
+    seen.addListed(finished.readings);
+  }
   const endings = finished.hidden(from);
   const hidden = hiddenNotices([...open.hidden(), ...endings]);
   const endingHidden = endings.length > 0;
-  return { ids, hidden, reach: { newest, hidden: !!hidden[0], endingHidden } };
+  return {
+    ids,
+    hidden,
+    reach: {
+      newest,
+      hidden: !!hidden[0],
+      endingHidden,
+      finished: finished.total,
+    },
+  };
 }
 
 /** Lists the newest open ones, and all that finished since the last scan. */
@@ -181,7 +203,13 @@ function planProbes(
   const open = entries.filter((entry) => entry.state === "OPEN")
     .map((entry) => ({ entry, updatedAt: entry.updatedAt }));
   const probes = inRotation(open).flatMap(({ entry }) =>
-    entry.id ? { id: entry.id, parts: probeParts(entry) } : []
+    entry.id
+      ? {
+        id: entry.id,
+        parts: probeParts(entry),
+        threads: entry.talk?.resolved.length,
+      }
+      : []
   );
   for (const { id } of probes) extras.delete(id);
   const wants = [
@@ -205,14 +233,17 @@ async function followUp(
       !seen.pulls.has(id) && !seen.asked.has(id)
     ).map(([id]): Want => ({ id, parts: ["ending"] }));
     const unfinished = [...seen.pulls.values()]
-      .filter((pull) => !isIgnored(pull.key) && !seen.refusals[pull.id])
+      .filter((pull) => !isIgnored(pull.key))
       .flatMap((pull) => {
         const { id, updatedAt } = pull;
         const [entry, asked] = [entries.get(id), seen.asked.get(id) ?? []];
         const parts = nextParts({ pull, entry, asked }, scan, settings.bots);
         const moved = scan !== undefined && entry?.updatedAt !== updatedAt;
         const started = moved || asked.length > 0 || pull.state !== "OPEN";
-        return parts.length ? { id, parts, entry, updatedAt, started } : [];
+        const threads = entry?.talk?.resolved.length;
+        return parts.length
+          ? { id, parts, threads, entry, updatedAt, started }
+          : [];
       });
     const next = inRotation(unfinished);
 
@@ -222,7 +253,10 @@ async function followUp(
     );
     const fresh = afford(
       next.filter((want) => !want.started),
-      BUDGET.start - client.spent - sum(started.map((it) => costOf(it.parts))),
+      Math.min(
+        BUDGET.start - client.spent - sum(started.map(costOfWant)),
+        BUDGET.wave,
+      ),
     );
     // Outcomes are read whatever the budget.
     const endings = next.filter((want) =>
@@ -236,6 +270,6 @@ async function followUp(
 
 /** The longest run of wants, from the first, that fits in `ms`. */
 function afford<T extends Want>(wants: T[], ms: number): T[] {
-  const end = wants.findIndex((want) => (ms -= costOf(want.parts)) < 0);
+  const end = wants.findIndex((want) => (ms -= costOfWant(want)) < 0);
   return end < 0 ? wants : wants.slice(0, end);
 }

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { sum } from "./collections.ts";
 import { contributor } from "./testing/accounts.ts";
-import { failureOf, test } from "./testing/harness.ts";
+import { failureOf, hurry, test } from "./testing/harness.ts";
 
 test("no change and plain merges take one wave, and reviews two", async ({ world, check, github, news }) => {
   const pulls = await contributor(world, { open: 30, finished: 200 }, check);
@@ -138,6 +138,7 @@ test("an Enterprise Server that lacks fields gets the reduced query", async ({ w
   ];
   const { account, counts } = await check({ hostname: "ghe.example" });
   assertEquals([account, counts.you, counts.ready], ["ghe.example/ada", 1, 1]);
+  using _ = hurry(20);
   github.lacks.push("PullRequest.mergeable");
   assertMatch(
     (await failureOf(check({ hostname: "ghe.example" }))).message,
@@ -163,4 +164,72 @@ test("other people's text reaches GraphQL only as variables", async ({ world, ch
     github.requests.filter(({ query }) => /evil|mutation|PR_/.test(query)),
     [],
   );
+});
+
+test("a new one whose turn could not be read gets it later", async ({ world, check, news, github }) => {
+  await check();
+  world.open("a/b", "A").ci({ lint: "FAILURE" }).comment("ci[bot]", "Failed");
+  github.deny = (field) => field === "IssueComment.body" && "INTERNAL";
+  assertEquals(await news(), ["new a/b#1"]);
+  github.deny = undefined;
+  assertEquals(await news(), ["needs_you a/b#1"]);
+});
+
+for (const field of ["PullRequest.mergeStateStatus", "PullRequest.mergeable"]) {
+  test(`a failing ${field} costs only that fact`, async ({ world, check, news, github }) => {
+    const pull = world.open("a/b", "A");
+    pull.approve();
+    await check();
+    github.deny = (name) => name === field && "INTERNAL";
+    pull.comment("zed", "Hello");
+    const { deltas, notices } = await check();
+    assertEquals([deltas.map(({ kind }) => kind), notices.length], [
+      ["comment"],
+      1,
+    ]);
+    pull.close();
+    assertEquals(await news(), ["closed a/b#1"]);
+  });
+}
+
+test("one pull request that GitHub always fails on is a notice", async ({ world, check, github }) => {
+  using _ = hurry(20);
+  const [heavy, other] = Array.from(
+    { length: 30 },
+    () => world.open("a/b", "A"),
+  );
+  await check();
+  other.merge();
+  github.deny = (field, source) =>
+    source === heavy && field === "PullRequest.comments" &&
+    "RESOURCE_LIMITS_EXCEEDED";
+  const { deltas, notices } = await check();
+  assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
+  assertMatch(notices.join(), /Cannot read a\/b#1 /);
+  assertEquals((await failureOf(check())).code, "github_unavailable");
+});
+
+test("with unreadable commits, a new head is still a push", async ({ world, check, github }) => {
+  const pull = world.open("a/b", "A");
+  pull.comment("mia", "Why?");
+  github.deny = (field) => field === "Commit.committedDate" && "FORBIDDEN";
+  await check();
+  pull.push();
+  assertEquals((await check()).counts.you, 0);
+});
+
+test("many threads leave room for what just moved", async ({ world, check, news, github }) => {
+  for (let i = 0; i < 300; i++) {
+    world.open("a/b", "A").review(
+      "mia",
+      "COMMENTED",
+      "",
+      Array(18).fill("Nit"),
+    );
+  }
+  await check();
+  await check();
+  world.open("c/d", "New").comment("zed", "Hello");
+  assertEquals(await news(), ["comment c/d#1", "new c/d#1"]);
+  assert(sum(github.requests.map(({ ms }) => ms)) < 55_000);
 });

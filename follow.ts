@@ -3,19 +3,17 @@
 import { isBot } from "./bots.ts";
 import { defined, unique } from "./collections.ts";
 import type { Entry, Tracked } from "./memory.ts";
-import { type Pull, subjectOf } from "./pull.ts";
+import { type Pull, type Refusal, subjectOf } from "./pull.ts";
 import type { Proof } from "./release.ts";
-import type { Change, Comment, Provenance, Reason } from "./report.ts";
+import type { Change, Provenance, Reason, Standing } from "./report.ts";
 import { standingOf } from "./standing.ts";
-import { type Cast, commentOf, digest, markOf } from "./talk.ts";
-import { isAfter, latest } from "./time.ts";
+import { commentOf, digest, markOf, type Setting } from "./talk.ts";
+import { isAfter } from "./time.ts";
 import { settleFacts } from "./turn.ts";
 
 /** What holds for every pull request of one check. */
-export interface Moment extends Cast {
+export interface Moment extends Setting {
   now: Date;
-  /** No later than GitHub's time when it was read. */
-  readAt: string;
   /** The number of this check. */
   check: number;
   staleDays: number;
@@ -103,7 +101,7 @@ export function isTalkCurrent(
   pull: Pull,
   bots: string[],
 ): boolean {
-  return talk?.mark === markOf(pull, bots) && !talk.reactable &&
+  return talk?.mark === markOf(pull, bots) && !talk.volatile &&
     talk.resolved === (pull.resolved ?? "");
 }
 
@@ -119,35 +117,25 @@ export function followOpen(
   moment: Moment,
 ): Step {
   const read = readTurn(heard.entry, before, pull, moment);
-  const arrival = !before || before.unannounced
-    ? "new"
-    : before.state === "OPEN"
-    ? undefined
-    : "reopened";
-  const entry = withActivity(read ?? heard.entry, before, pull);
+  const activeAt = (read ?? heard.entry).talk?.activeAt ?? pull.updatedAt;
+  const entry = { ...read ?? heard.entry, activeAt };
   const standing = standingOf(entry, moment.staleDays, moment.now);
-  const { turn, reasons, activeAt } = standing;
+  const { turn, reasons } = standing;
   // An update that was not read may be a person's.
   const stale = standing.stale &&
     (!!read || !entry.talk || !isTalkOutdated(entry, pull.updatedAt));
+  const staleTold = isSpellTold(before, standing, moment);
 
-  const due = !read || pull.draft
-    ? []
-    : turn === "you"
-    ? reasons
-    : turn === "ready"
-    ? [{ ...reasons[0], id: `ready:${pull.commit}` }]
-    : [];
+  const due = read ? occurrences(standing, pull.commit) : [];
   const told = (entry.told ?? [])
     .filter((id) => id !== "conflict" || entry.facts?.conflict);
-  const comments = heard.changes
-    .flatMap((change) => change.kind === "comment" ? change.comments : []);
   const fresh = due.filter((reason) =>
-    !told.includes(reason.id ?? "") && !isOldNews(reason, before, comments)
+    !told.includes(reason.id ?? "") && !isOldNews(reason, before, heard.changes)
   );
 
   const changes = [...heard.changes];
-  if (arrival) {
+  const arrival = arrivalOf(before);
+  if (arrival && !moment.mute.includes(arrival)) {
     const reopenedAt = pull.conversation?.reopenedAt ?? pull.updatedAt;
     const at = arrival === "new" ? pull.createdAt : reopenedAt;
     changes.push({ kind: arrival, at, ...standing });
@@ -158,27 +146,35 @@ export function followOpen(
     } else if (fresh.length) {
       changes.push({ kind: "needs_you", reasons: fresh });
     }
-    if (stale && !entry.staleReported) {
+    if (stale && !staleTold) {
       changes.push({ kind: "stale", at: activeAt, ...standing });
     }
   }
+
   const partly = turn === "unknown" || (read?.facts?.rollup && !read.facts.ci);
-  const foundAt = arrival
-    ? (read ? undefined : moment.readAt)
-    : (read && !partly ? undefined : entry.foundAt);
+  const leftOutOfBaseline = !read && !moment.lastCheck;
   return {
     changes,
     entry: {
       ...entry,
-      staleReported: entry.staleReported || stale,
+      staleReported: staleTold || stale,
       told: unique([...told, ...due.flatMap((reason) => reason.id ?? [])]),
-      foundAt,
+      foundAt: leftOutOfBaseline
+        ? moment.readAt
+        : !read || partly
+        ? entry.foundAt
+        : undefined,
       unannounced: undefined,
       outcome: undefined,
       reportedAt: undefined,
       shipping: undefined,
     },
   };
+}
+
+function arrivalOf(before: Entry | undefined): "new" | "reopened" | undefined {
+  if (!before || before.unannounced) return "new";
+  return before.state === "OPEN" ? undefined : "reopened";
 }
 
 /** The entry with this reading's turn, if enough was read to know it. */
@@ -190,61 +186,59 @@ function readTurn(
 ): Tracked | undefined {
   const { status, conversation } = pull;
   const talk = conversation
-    ? digest({ ...pull, conversation }, before, moment, moment.readAt)
+    ? digest({ ...pull, conversation }, before, moment)
     : isTalkCurrent(entry, pull, moment.bots) && entry.talk;
   if (!status || !talk) return undefined;
   const facts = settleFacts(pull, status, entry.facts);
   return { ...entry, talk, facts, readIn: moment.check };
 }
 
-/** Moves the start of the quiet spell, and re-arms `stale` if it is later. */
-function withActivity(
-  entry: Tracked,
-  before: Entry | undefined,
-  pull: Pull,
-): Tracked {
-  const known = before?.activeAt ?? before?.updatedAt ?? pull.updatedAt;
-  // An old commit that was pushed since the last reading is a recent act.
-  const pushed = before?.talk &&
-    before.talk.push.commit !== entry.talk?.push.commit;
-  const activeAt = entry.talk
-    ? latest([
-      entry.talk.activeAt,
-      before?.talk && known,
-      pushed ? pull.updatedAt : undefined,
-    ])
-    : pull.updatedAt;
-  const sameSpell = before?.state === "OPEN" && !isAfter(activeAt, known);
-  return {
-    ...entry,
-    activeAt,
-    staleReported: entry.staleReported && sameSpell,
-  };
+/** What is worth a delta in a standing, each with the id that is told once. */
+function occurrences({ turn, reasons }: Standing, commit: string): Reason[] {
+  if (turn === "ready") return [{ ...reasons[0], id: `ready:${commit}` }];
+  return turn === "you" ? reasons : [];
 }
 
-/** Whether a reason stood before the pull request's turn was first read. */
+/** Whether this quiet spell was reported, and not by a clock that ran ahead. */
+function isSpellTold(
+  before: Entry | undefined,
+  { activeAt, stale }: Standing,
+  { lastCheck, now }: Moment,
+): boolean {
+  if (before?.state !== "OPEN" || !before.staleReported) return false;
+  if (!stale && isAfter(lastCheck, now.toISOString())) return false;
+  return !isAfter(activeAt, before.activeAt ?? before.updatedAt);
+}
+
+/**
+ * Whether a reason is known to have stood when tracking began. One without a
+ * time, such as a conflict, may have come since, and is reported.
+ */
 function isOldNews(
   reason: Reason,
   before: Entry | undefined,
-  comments: Comment[],
+  changes: Change[],
 ): boolean {
-  if (comments.some((comment) => comment.id === reason.id)) return false;
-  if (!before?.foundAt) return !before?.talk && reason.code === "commented";
-  if (reason.code === "conflict") return !before.facts;
+  const comments = changes.flatMap((it) =>
+    it.kind === "comment" ? it.comments : []
+  );
+  if (!before || comments.some(({ id }) => id === reason.id)) return false;
+  if (!before.foundAt) return !before.provenance && reason.code === "commented";
   if (reason.code === "approved") return !comments.length;
-  return !isAfter(reason.at, before.foundAt);
+  return reason.at !== undefined && !isAfter(reason.at, before.foundAt);
 }
 
 export function followFinished(
   pull: Pull,
   heard: Step,
   news: { outcome: boolean; proof?: Proof },
-  now: Date,
+  { now, lastCheck }: Moment,
 ): Step {
   const changes = [...heard.changes];
   const entry: Tracked = {
     ...heard.entry,
     outcome: pull.outcome ?? heard.entry.outcome,
+    reportedAt: heard.entry.reportedAt ?? lastCheck,
     unannounced: undefined,
     archived: undefined,
     foundAt: undefined,
@@ -262,4 +256,23 @@ export function followFinished(
   }
   entry.shipping = news.proof ?? entry.shipping;
   return { entry, changes };
+}
+
+/** Only a refusal of access makes an open one unresolved, and only once. */
+export function followUnseen(
+  entry: Tracked,
+  refusal: Refusal | undefined,
+  moment: Moment,
+): Step {
+  if (entry.state !== "OPEN") {
+    const reportedAt = entry.reportedAt ?? moment.lastCheck;
+    return { entry: { ...entry, reportedAt }, changes: [] };
+  }
+  if (!refusal || refusal.code === "failed") return { entry, changes: [] };
+  return {
+    entry: { ...entry, unreadable: refusal },
+    changes: entry.unreadable
+      ? []
+      : [{ kind: "unresolved", reason: refusal.reason }],
+  };
 }

@@ -15,9 +15,16 @@ import {
   rollupOf,
   threadNode,
 } from "./nodes.ts";
-import type { Want } from "./plan.ts";
+import type { Part, Want } from "./plan.ts";
 import type { Refusal } from "./pull.ts";
-import { CORE, CORE_COST, costOf, fieldsOf, PAGED } from "./queries.ts";
+import {
+  CORE,
+  CORE_COST,
+  costOfWant,
+  fieldsOf,
+  PAGED,
+  THREAD_COST,
+} from "./queries.ts";
 import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
 
 export type Found = Reading | Refusal;
@@ -28,25 +35,66 @@ export function isReading(found: Found): found is Reading {
 
 const slots = z.array(pullNode.nullable());
 
+/** A failing field can null its pull request, so these go, a row at a time. */
+const DISPENSABLE: Part[][] = [
+  ["mergeState", "queue"],
+  ["status", "runs", "suites"],
+];
+/** More pull requests than this that GitHub cannot answer for are an outage. */
+const MAX_RESCUES = 3;
+
 /** Reads whole connections. The answer is by the id that was asked. */
 export async function readPulls(
   client: Client,
   wants: Want[],
   lanes: number = LANES,
 ): Promise<Map<string, Found>> {
-  const batches = deal(wants, (want) => costOf(want.parts), lanes);
-  const found = await askInBatches(client, batches, writePulls);
-  await Promise.all(
-    found.map(([, it]) => isReading(it) && readRemainders(client, it.node)),
+  const rescued = new Set<string>();
+  const rescue = async (
+    { id }: Want,
+    error: unknown,
+  ): Promise<[string, Found]> => {
+    if (rescued.add(id).size > MAX_RESCUES) throw error;
+    // In an outage, this fails too.
+    await client.ask((draft) => writePulls([{ id, parts: [] }], draft));
+    client.gaveUp ??= error;
+    return [id, {
+      code: "failed",
+      reason: "GitHub fails on it, but not on the rest",
+    }];
+  };
+  const batches = deal(wants, costOfWant, lanes);
+  const answers = new Map(
+    await askInBatches(client, batches, writePulls, rescue),
   );
-  return new Map(found);
+
+  const lighter: Want[] = [];
+  await Promise.all(wants.map((want) => {
+    const found = answers.get(want.id);
+    if (!found || rescued.has(want.id)) return;
+    if (isReading(found)) return readRemainders(client, found.node, want);
+    const row = DISPENSABLE.find((row) =>
+      row.some((it) => want.parts.includes(it))
+    );
+    if (!row || found.code !== "failed") return;
+    lighter.push({
+      ...want,
+      parts: want.parts.filter((it) => !row.includes(it)),
+    });
+  }));
+  for (
+    const [id, found] of lighter.length ? await readPulls(client, lighter) : []
+  ) {
+    answers.set(id, isReading(found) ? { ...found, partial: true } : found);
+  }
+  return answers;
 }
 
 function writePulls(wants: Want[], draft: Draft): Query<[string, Found][]> {
   const groups = [...groupBy(wants, (want) => want.parts.join()).values()];
   return {
     name: "Pulls",
-    cost: sum(wants.map(({ parts }) => costOf(parts))),
+    cost: sum(wants.map(costOfWant)),
     fields: groups.map((group, i) => {
       const ids = draft.bind("[ID!]!", group.map((want) => want.id));
       const fields = fieldsOf(group[0].parts, draft);
@@ -84,7 +132,11 @@ export function toFound(
 }
 
 /** Appends the further pages of every connection that has any. */
-async function readRemainders(client: Client, node: PullNode): Promise<void> {
+async function readRemainders(
+  client: Client,
+  node: PullNode,
+  want: Want,
+): Promise<void> {
   const more = <T>(
     name: keyof typeof PAGED,
     pick: (node: PullNode) => Page<T> | null | undefined,
@@ -99,8 +151,8 @@ async function readRemainders(client: Client, node: PullNode): Promise<void> {
     more("files", (it) => it.files),
   ]);
   const threads = nodesOf(node.reviewThreads);
-  // The estimate of a request cannot know how many threads it will open.
-  client.spent += 6 * threads.length;
+  client.spent += THREAD_COST *
+    Math.max(threads.length - (want.threads ?? 0), 0);
   await Promise.all(
     threads.map(({ id, comments }) =>
       readPages(client, comments, {

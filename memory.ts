@@ -37,6 +37,8 @@ export interface Snapshot {
   notices?: string[];
   /** What was reported, oldest first. */
   log?: { reportedAt: string; events: LogEvent[] }[];
+  /** What was pruned while the local clock was ahead of GitHub's. */
+  shelf?: Required<Pick<Snapshot, "pullRequests" | "log">>;
 }
 
 /** What is remembered of one pull request. */
@@ -77,7 +79,7 @@ export interface Entry {
   heardUntil?: string;
   /** The occurrences of `needs_you` and `ready` that were reported. */
   told?: string[];
-  /** Until its turn is first read: when it was reported without one. */
+  /** When the first check found it, until its turn is first read. */
   foundAt?: string;
   /** The last known facts that decide its turn. */
   facts?: Facts;
@@ -117,14 +119,24 @@ export interface Talk {
   answeredThread: boolean;
   /** The maintainers whose approval stands. */
   approvers: string[];
-  /** Whether giving or removing a reaction would change `asks`. */
-  reactable: boolean;
-  /** The last commit by a person, and the best known time of its push. */
-  push: { commit: string; at: string };
+  /** Whether a reaction, dismissal or request, unseen by a probe, may move `asks`. */
+  volatile: boolean;
+  /** The user's last push. */
+  push: Push;
+  /** The last push by any person. */
+  anyPush: Push;
   /** The last comment, review, push or opening by a person. */
   activeAt: string;
   /** The latest comment by a bot. */
   botComment?: Comment;
+}
+
+/** A commit, and the best known time of its push. */
+export interface Push {
+  /** Its id. */
+  commit: string;
+  /** When it was pushed. */
+  at: string;
 }
 
 /** How far finished pull requests have been followed, by GitHub's clock. */
@@ -139,6 +151,8 @@ export interface Scan {
   deferred: Record<string, { key: string; floor: string }>;
   /** Whether the last check met pull requests that it could not see. */
   hidden?: boolean;
+  /** How many finished pull requests GitHub counted. */
+  finished?: number;
 }
 
 const flag = z.boolean().optional();
@@ -162,6 +176,8 @@ const factsSchema = z.object({
   ejection: z.object({ id: z.string(), at: time }).nullish(),
 });
 
+const pushSchema = z.object({ commit: z.string(), at: time });
+
 const talkSchema = z.object({
   mark: z.string(),
   resolved: z.string(),
@@ -169,8 +185,9 @@ const talkSchema = z.object({
   answeredRequest: z.boolean(),
   answeredThread: z.boolean(),
   approvers: strings,
-  reactable: z.boolean(),
-  push: z.object({ commit: z.string(), at: time }),
+  volatile: z.boolean(),
+  push: pushSchema,
+  anyPush: pushSchema,
   activeAt: time,
   botComment: commentSchema.optional(),
 });
@@ -221,13 +238,18 @@ export const accountSchema = z.object({
   login: z.string(),
 });
 
+const entriesSchema = z.record(
+  z.string().refine((slot) => KEY.test(keyOfSlot(slot))),
+  entrySchema,
+);
+const reportsSchema = z.array(
+  z.object({ reportedAt: time, events: z.array(logEventSchema) }),
+);
+
 export const snapshotSchema: z.ZodType<Snapshot> = z.looseObject({
   version: z.literal(1),
   lastCheck: time.nullish(),
-  pullRequests: z.record(
-    z.string().refine((slot) => KEY.test(keyOfSlot(slot))),
-    entrySchema,
-  ),
+  pullRequests: entriesSchema,
   account: accountSchema.optional(),
   checks: z.number().optional(),
   scan: z.object({
@@ -236,9 +258,11 @@ export const snapshotSchema: z.ZodType<Snapshot> = z.looseObject({
     pruned: z.record(z.string(), time),
     deferred: z.record(z.string(), z.object({ key: z.string(), floor: time })),
     hidden: flag,
+    finished: z.number().optional(),
   }).optional(),
   notices: strings.optional(),
-  log: z.array(z.object({ reportedAt: time, events: z.array(logEventSchema) }))
+  log: reportsSchema.optional(),
+  shelf: z.object({ pullRequests: entriesSchema, log: reportsSchema })
     .optional(),
 });
 
@@ -249,7 +273,7 @@ export function emptySnapshot(): Snapshot {
   return { version: 1, pullRequests: {} };
 }
 
-export function entriesOf(snapshot: Snapshot): Tracked[] {
+export function entriesOf(snapshot: Pick<Snapshot, "pullRequests">): Tracked[] {
   return Object.entries(snapshot.pullRequests)
     .map(([slot, entry]) => ({ ...entry, key: keyOfSlot(slot) }));
 }

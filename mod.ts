@@ -32,7 +32,7 @@ export type { ArchiveArgs, Archiving } from "./archive.ts";
 export type { LeftoverBranch } from "./branches.ts";
 export type { Candidate, Match, Repos, Review, Similar } from "./findings.ts";
 export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
-export type { Entry, Facts, Scan, Snapshot, Talk } from "./memory.ts";
+export type { Entry, Facts, Push, Scan, Snapshot, Talk } from "./memory.ts";
 export type { Collision, Duplicates, Pair } from "./overlap.ts";
 export type {
   Account,

@@ -64,6 +64,7 @@ const run = z.union([
     startedAt: time.nullable(),
     completedAt: time.nullable(),
     checkSuite: z.object({
+      app: z.object({ slug: z.string() }).nullable(),
       workflowRun: z.object({
         event: z.string(),
         workflow: z.object({ name: z.string() }),
@@ -154,6 +155,7 @@ export const pullNode = coreNode.extend({
       committedDate: time,
       author: z.object({ name: z.string().nullable(), user: reviewer })
         .nullable(),
+      committer: z.object({ user: reviewer }).nullable(),
     }),
   })).optional(),
   ending: pageOf(z.object({ actor, closer: object })).optional(),
@@ -184,6 +186,8 @@ export type ActorNode = z.infer<typeof actor>;
 export interface Reading {
   node: PullNode;
   failed: Set<string | number>;
+  /** Whether parts had to be left out before it could be read. */
+  partial?: boolean;
 }
 
 export function headOf(

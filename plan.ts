@@ -1,10 +1,10 @@
 // What to ask about each pull request. A costly part is asked only where it
 // can change the turn, and the conversation only where something moved.
-import { hasUnreadWords } from "./delta.ts";
+
 import { isTalkCurrent, isTalkOutdated } from "./follow.ts";
 import type { Entry, Scan, Tracked } from "./memory.ts";
 import type { Pull, Status } from "./pull.ts";
-import { isOutcomeNews } from "./scan.ts";
+import { hasUnreadWords, isOutcomeNews } from "./scan.ts";
 
 /** A group of fields; `queries.ts` has the text and the cost of each. */
 export type Part =
@@ -25,6 +25,8 @@ export type Part =
 export interface Want {
   id: string;
   parts: Part[];
+  /** How many threads it is known to have; reading each one costs. */
+  threads?: number;
 }
 
 /** What this check has learnt of a pull request so far. */
@@ -42,8 +44,7 @@ const TALK: Part[] = ["pulse", "talk"];
 /** All that could tell that an open pull request changed since it was read. */
 export function probeParts({ facts, talk }: Entry): Part[] {
   const status = statusParts(facts ?? {}, !!talk?.approvers.length);
-  // A reaction shows nowhere but on the comment itself.
-  if (talk?.reactable) return [...TALK, ...status];
+  if (talk?.volatile) return [...TALK, ...status];
   if (!talk) return [...TALK, ...status, "suites"];
   return ["pulse", ...status, ...talk.resolved ? ["resolved" as const] : []];
 }

@@ -157,8 +157,11 @@ export interface Conversation {
   remarks: Remark[];
   /** Who was asked to review, and where known by whom and when. */
   requests: { reviewer: string; by?: Actor; at?: string }[];
-  /** The last few commits, oldest first, dated by their authors' clocks. */
-  commits: { id: string; at: string; author: Actor }[];
+  /**
+   * The last few commits, oldest first, dated by their authors' clocks. One is
+   * the user's `own` unless it is known to be somebody else's.
+   */
+  commits: { id: string; at: string; author: Actor; own: boolean }[];
   /** When it was last reopened. */
   reopenedAt?: string;
 }

@@ -2,7 +2,7 @@
 // by one. `nodes.ts` has the shape of the answers.
 import type { Draft } from "./client.ts";
 import { unique } from "./collections.ts";
-import type { Part } from "./plan.ts";
+import type { Part, Want } from "./plan.ts";
 
 const ACTOR = "{ __typename login }";
 const PAGE = "pageInfo { hasNextPage endCursor }";
@@ -16,6 +16,7 @@ export const CORE = `id number url title state createdAt updatedAt isDraft
   repository { nameWithOwner isArchived viewerPermission }`;
 
 export const CORE_COST = 3;
+export const THREAD_COST = 6;
 
 /** The connections that can run to further pages, given their arguments. */
 export const PAGED = {
@@ -37,7 +38,7 @@ export const PAGED = {
       `state contexts(${page}) { ${PAGE} nodes {
         ... on StatusContext { context state createdAt }
         ... on CheckRun { name conclusion startedAt completedAt
-          checkSuite { workflowRun { event workflow { name } } } } } }`,
+          checkSuite { app { slug } workflowRun { event workflow { name } } } } } }`,
       draft,
     ),
   suites: (page: string): string =>
@@ -97,7 +98,8 @@ const PARTS: Record<Part, Selection> = {
         ... on ReviewRequestedEvent { createdAt actor ${ACTOR}
           requestedReviewer { ... on User { login } } } } }
       commits(last: 10) { nodes { commit {
-        oid committedDate author { name user { login } } } } }`,
+        oid committedDate author { name user { login } }
+        committer { user { login } } } } }`,
   },
   ending: {
     cost: 6,
@@ -137,6 +139,10 @@ export function costOf(parts: Part[]): number {
   let cost = CORE_COST;
   for (const part of new Set(parts)) cost += PARTS[part].cost;
   return cost;
+}
+
+export function costOfWant({ parts, threads = 0 }: Want): number {
+  return costOf(parts) + (parts.includes("talk") ? THREAD_COST * threads : 0);
 }
 
 function onHead(fields: string): string {

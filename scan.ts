@@ -15,6 +15,14 @@ export interface Reach {
   hidden: boolean;
   /** Whether one of those may have finished since the last complete scan. */
   endingHidden: boolean;
+  /** How many finished pull requests GitHub counts. */
+  finished?: number;
+}
+
+/** The reach of listings that showed these and hid none. */
+export function reachOf(pulls: Pick<Pull, "updatedAt">[]): Reach {
+  const newest = latest(pulls.map(({ updatedAt }) => updatedAt));
+  return { newest, hidden: false, endingHidden: false };
 }
 
 /** Where the last check left off; `undefined` before the first. */
@@ -57,19 +65,35 @@ export function advanceScan(
   before: Scan | undefined,
   reach: Reach,
   readAt: string,
-  changes: Pick<Scan, "pruned" | "deferred">,
+  changes: Pick<Scan, "deferred"> & {
+    untracked: Pick<Entry, "id" | "updatedAt">[];
+  },
 ): Scan {
   const baseline = reach.hidden ? latest([reach.newest, readAt]) : reach.newest;
   const scan = before ?? startAt(reach.newest, scanStart(baseline));
   const from = reach.endingHidden
     ? scan.from
     : latest([scan.from, scanStart(reach.newest)]);
-  const next: Scan = { ...changes, from, floor: scan.floor, pruned: {} };
-  for (
-    const [id, at] of Object.entries({ ...scan.pruned, ...changes.pruned })
-  ) {
+  const { deferred, untracked } = changes;
+  const pruned = { ...scan.pruned };
+  for (const { id, updatedAt } of untracked) if (id) pruned[id] = updatedAt;
+  const next: Scan = { from, floor: scan.floor, pruned: {}, deferred };
+  for (const [id, at] of Object.entries(pruned)) {
     if (isAfter(from, at)) next.floor = latest([next.floor, at]);
     else next.pruned[id] = at;
   }
-  return reach.hidden ? { ...next, hidden: true } : next;
+  return { ...next, hidden: reach.hidden, finished: reach.finished };
+}
+
+/** Whether a finished pull request may have remarks that were not read. */
+export function hasUnreadWords(
+  pull: Pull,
+  entry: Entry | undefined,
+  scan: Scan | undefined,
+): boolean {
+  if (pull.conversation) return false;
+  if (!entry) return true;
+  if (pull.words !== undefined) return pull.words !== entry.words;
+  return pull.updatedAt !== entry.updatedAt || pull.state !== entry.state ||
+    scan?.deferred[pull.id] !== undefined;
 }

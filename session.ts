@@ -12,6 +12,7 @@ import { emptySnapshot, type Snapshot } from "./memory.ts";
 import type { Account, Subject } from "./pull.ts";
 import { unavailable } from "./reply.ts";
 import {
+  isOfOtherHost,
   loadAccount,
   type Loaded,
   markRecent,
@@ -126,8 +127,7 @@ export function recall(config: Config): Promise<Snapshot> {
           "it aside and starts afresh.",
       );
     }
-    const elsewhere = host && (snapshot.account?.host ?? host) !== host;
-    return elsewhere ? emptySnapshot() : snapshot;
+    return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
   });
 }
 
@@ -158,7 +158,9 @@ async function asViewer<Result>(
     const client = new Client({ ...context, host, expected });
     try {
       // One host's ids are never sent to another.
-      if (expected && expected.host !== host) await client.identify();
+      if (isOfOtherHost(snapshot, host) && !account) {
+        throw new OtherAccount(await client.identify());
+      }
       return { ...await work({ snapshot, client, notices }), path, recent };
     } catch (error) {
       if (!(error instanceof OtherAccount)) throw error;

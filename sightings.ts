@@ -38,6 +38,12 @@ export class Sightings {
         earlier.closedAt === pull.closedAt;
       const kept = sameLife ? earlier : { conversation: earlier?.conversation };
       this.pulls.set(id, defined({ ...kept, ...pull }));
+      if (found.partial) {
+        this.refusals[id] = {
+          code: "failed",
+          reason: "GitHub fails on its merge state",
+        };
+      }
       if (this.asked.get(id)?.at(-1)?.includes("talk") && !pull.conversation) {
         this.refusals[id] = { code: "failed", reason: "comments are hidden" };
       }

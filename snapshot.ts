@@ -97,9 +97,21 @@ export async function loadAccount(
   if (await exists(own)) return loadSnapshot(own);
   const first = await loadSnapshot(main);
   const owner = first.snapshot.account;
-  return !owner || isSame(owner, account)
-    ? first
-    : { path: own, snapshot: emptySnapshot() };
+  const fits = owner
+    ? isSame(owner, account)
+    : !isOfOtherHost(first.snapshot, account.host);
+  return fits ? first : { path: own, snapshot: emptySnapshot() };
+}
+
+/** A file that names no account still shows its host, in its links. */
+export function isOfOtherHost(
+  { account, pullRequests }: Snapshot,
+  host: string,
+): boolean {
+  const link = Object.values(pullRequests)[0]?.url.match(
+    /^https:\/\/([^/]+)\/.+\/pull\//,
+  );
+  return (account?.host ?? link?.[1].toLowerCase() ?? host) !== host;
 }
 
 /** Most recently used first; empty while only the main file has been used. */

@@ -119,3 +119,11 @@ test("a newer, unreadable or huge file is refused and left in place", async ({ c
   assertEquals((await failureOf(check())).code, "snapshot_unusable");
   assert(Deno.statSync(snapshotPath).isDirectory);
 });
+
+test("a file that names no account waits for its own host", async ({ world, check, news, write }) => {
+  const pull = world.open("a/b", "A");
+  write("snapshot.json", bare(world.time, [pull]));
+  pull.merge();
+  assertEquals((await check({ hostname: "ghe.example" })).since, null);
+  assertEquals(await news(), ["merged a/b#1"]);
+});

@@ -2,15 +2,19 @@
 import { isBareCommand, isBot } from "./bots.ts";
 import { groupBy } from "./collections.ts";
 import type { Entry, Talk } from "./memory.ts";
-import type { Conversation, Pull, Remark } from "./pull.ts";
+import type { Actor, Conversation, Pull, Remark } from "./pull.ts";
+import { lastPush } from "./pushes.ts";
 import type { Comment, Reason } from "./report.ts";
 import { excerpt } from "./text.ts";
-import { earliest, isAfter, latest, shift } from "./time.ts";
+import { isAfter, latest, shift } from "./time.ts";
 
-/** Who the user is, and who does not count. */
-export interface Cast {
+/** Who the user is, who does not count, and when this is read. */
+export interface Setting {
   login: string;
   bots: string[];
+  /** No later than GitHub's time when it was read. */
+  readAt: string;
+  lastCheck?: string;
 }
 
 /** The words of the user and the maintainers, and what answers them. */
@@ -25,23 +29,43 @@ interface Exchange {
   isAnswered(remark: Remark): boolean;
 }
 
-/** What a conversation means for the turn. `readAt` bounds commit dates. */
+/** What a conversation means for the turn. */
 export function digest(
   pull: Pull & { conversation: Conversation },
   before: Entry | undefined,
-  cast: Cast,
-  readAt: string,
+  setting: Setting,
 ): Talk {
   const { remarks, reopenedAt, seenAs } = pull.conversation;
-  const byBot = (remark: Remark): boolean => isBot(remark.author, cast.bots);
-  const { heads, push } = lastPush(pull, before, cast, readAt);
-  const exchange = exchangeOf(pull.conversation, cast, heads, push.at);
+  const apps = remarks.filter(({ author }) => author.app).map(({ author }) =>
+    author.login
+  );
+  const byBot = ({ author }: { author: Actor }): boolean =>
+    isBot(author, setting.bots);
+  const { readAt, lastCheck } = setting;
+
+  // A commit that an earlier reading lacked was pushed after all that it had.
+  const own = lastPush(
+    pull,
+    (it) => it.own && !byBot(it),
+    before?.talk?.push,
+    readAt,
+  );
+  const since = own.isNew ? before?.activeAt : undefined;
+  const push = {
+    commit: own.commit,
+    at: latest([own.at, since && shift(since, 1)]),
+  };
+  // Of an old commit that is pushed late, only `updatedAt` tells the time.
+  const any = lastPush(pull, (it) => !byBot(it), before?.talk?.anyPush, readAt);
+  const late = any.isNew && isAfter(lastCheck, any.at);
+  const anyPush = { commit: any.commit, at: late ? pull.updatedAt : any.at };
+  const exchange = exchangeOf(pull.conversation, setting, own.heads, push.at);
 
   const threads = unresolvedThreads(exchange);
   const answers = threads.flatMap(({ answeredAt }) => answeredAt ?? []);
   const requests = standingRequests(exchange);
   const unanswered = requests.filter((it) => !isRequestAnswered(exchange, it));
-  const comments = unansweredComments(exchange, cast);
+  const comments = unansweredComments(exchange, [...setting.bots, ...apps]);
   const asks = [
     ...unanswered.map((it) => ask("changes_requested", it)),
     ...threads.filter((it) => !it.answeredAt)
@@ -53,7 +77,7 @@ export function digest(
   ];
   const botRemark = remarks.findLast((it) => byBot(it) && it.body.trim());
   return {
-    mark: markOf(seenAs, cast.bots),
+    mark: markOf({ ...pull, ...seenAs }, setting.bots),
     resolved: pull.resolved ?? "",
     asks: [...groupBy(asks, (it) => it.id).values()].map(([first]) => first),
     answeredRequest: unanswered.length < requests.length,
@@ -61,12 +85,13 @@ export function digest(
     approvers: [...verdicts(exchange)]
       .filter(([, reviews]) => reviews.at(-1)?.kind === "approval")
       .map(([login]) => login),
-    reactable: comments.length > 0,
+    volatile: asks.length + comments.length > 0,
     push,
+    anyPush,
     activeAt: latest([
       pull.createdAt,
       reopenedAt,
-      push.at,
+      anyPush.at,
       remarks.findLast((it) => !byBot(it))?.at,
     ]),
     botComment: botRemark && commentOf(botRemark),
@@ -75,10 +100,12 @@ export function digest(
 
 /** While this is unchanged, so is the digest, but for threads and reactions. */
 export function markOf(
-  pull: Pick<Pull, "updatedAt" | "commit" | "words">,
+  pull: Pick<Pull, "updatedAt" | "commit" | "words" | "decision">,
   bots: string[],
 ): string {
-  return [pull.updatedAt, pull.commit, pull.words, ...bots].join(" ");
+  return [pull.updatedAt, pull.commit, pull.words, pull.decision, ...bots].join(
+    " ",
+  );
 }
 
 export function commentOf(remark: Remark): Comment {
@@ -86,41 +113,13 @@ export function commentOf(remark: Remark): Comment {
   return { id, kind, by: author.login, at, quote: excerpt(body), url };
 }
 
-/**
- * GitHub has no push time, so the commit's date stands in, within what is
- * certain: it is not in the future, nor before a reading that lacked it.
- * `heads` are that commit and those that bots put on top of it.
- */
-function lastPush(
-  pull: Pull & { conversation: Conversation },
-  before: Entry | undefined,
-  cast: Cast,
-  readAt: string,
-): { heads: string[]; push: Talk["push"] } {
-  const { commits, seenAs } = pull.conversation;
-  const index = commits.findLastIndex((it) => !isBot(it.author, cast.bots));
-  const heads = [...commits.slice(Math.max(index, 0)).map((it) => it.id)];
-  heads.push(seenAs.commit);
-  const known = before?.talk?.push;
-  const commit = commits[index]?.id ?? known?.commit ?? seenAs.commit;
-  if (known?.commit === commit) return { heads, push: known };
-
-  const dated = commits[index]?.at ?? pull.createdAt;
-  const at = latest([
-    earliest(dated, latest([readAt, pull.updatedAt])),
-    known && before.activeAt && shift(before.activeAt, 1),
-  ]);
-  return { heads, push: { commit, at } };
-}
-
 function exchangeOf(
   conversation: Conversation,
-  cast: Cast,
+  { login, bots }: Setting,
   heads: string[],
   pushedAt: string,
 ): Exchange {
-  const isMine = (remark: Remark): boolean =>
-    remark.author.login === cast.login;
+  const isMine = (remark: Remark): boolean => remark.author.login === login;
   const maintainers = new Set([
     ...conversation.requests.map((request) => request.reviewer),
     ...conversation.remarks.filter((remark) => remark.privileged)
@@ -128,7 +127,7 @@ function exchangeOf(
   ]);
   const remarks = conversation.remarks.filter((remark) =>
     isMine(remark) ||
-    (maintainers.has(remark.author.login) && !isBot(remark.author, cast.bots))
+    (maintainers.has(remark.author.login) && !isBot(remark.author, bots))
   );
   const beforeMyLast = new Set(
     remarks.slice(0, remarks.findLastIndex(isMine) + 1),
@@ -136,7 +135,7 @@ function exchangeOf(
   const askedAgainAt = ({ author, at }: Remark): string | undefined =>
     conversation.requests.find(({ reviewer, by, at: askedAt }) =>
       reviewer === author.login && isAfter(askedAt, at) &&
-      !(by && (by.login === reviewer || isBot(by, cast.bots)))
+      !(by && (by.login === reviewer || isBot(by, bots)))
     )?.at;
   const pushedAfter = ({ commit, at }: Remark): boolean =>
     commit ? !heads.includes(commit) : isAfter(pushedAt, at);
@@ -204,12 +203,12 @@ function reviewsAfterAnswer(exchange: Exchange, answers: string[]): Remark[] {
 }
 
 /** Maintainers' comments that nothing but a reaction may have answered. */
-function unansweredComments(exchange: Exchange, cast: Cast): Remark[] {
+function unansweredComments(exchange: Exchange, bots: string[]): Remark[] {
   const { remarks, isAnswered } = exchange;
   const approval = remarks.findLastIndex((it) => it.kind === "approval");
   return remarks.slice(approval + 1).filter((remark) =>
     (remark.kind === "comment" || remark.kind === "review") &&
-    !isAnswered(remark) && !isBareCommand(remark.body, cast.bots)
+    !isAnswered(remark) && !isBareCommand(remark.body, bots)
   );
 }
 

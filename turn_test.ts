@@ -92,6 +92,28 @@ const CASES: [string, Act[], string][] = [
     [requests(), says("ada")],
     "waiting answered",
   ],
+  ["a maintainer's push answers nothing", [
+    requests(),
+    says("mia"),
+    (it) => it.push({ by: "mia" }),
+  ], "you changes_requested commented"],
+  ["two apps' checks of one name", [approve, (it) => {
+    it.ci({ build: "FAILURE" }).rerun({ build: "SUCCESS" });
+    it.runs.forEach((run, i) => run.checkSuite = { app: { slug: `app${i}` } });
+  }], "you ci_failed"],
+  ["a dismissal that leaves updatedAt alone", [
+    requests(),
+    (it) => it.approve("omar"),
+    (it) => it.reviews[0].state = "DISMISSED",
+  ], "ready approved"],
+  ["longer commands", [
+    says("rabbit[bot]"),
+    ...[
+      "@rabbit review",
+      "@bors: r=mia,omar p=1 rollup=never squash",
+      "/label kind/bug area/a area/b sig/c",
+    ].map((body) => says("mia", body)),
+  ], "waiting unreviewed"],
   ["a bot's push answers nothing", [
     requests(),
     (it) => it.push({ by: "fixer[bot]" }),

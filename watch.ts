@@ -5,6 +5,7 @@ import { diff } from "./delta.ts";
 import { fetchChanges } from "./fetch.ts";
 import { inRepos } from "./keys.ts";
 import { entriesOf, type Snapshot } from "./memory.ts";
+import { unshelve } from "./prune.ts";
 import type { Log, LogEvent, Report } from "./report.ts";
 import { type Context, reading, recall, writing } from "./session.ts";
 import { openState } from "./standing.ts";
@@ -31,10 +32,12 @@ export function runCheck(
   const remembers = config.paths !== undefined;
   const consumes = remembers && !args.dryRun;
   return (consumes ? writing : reading)(context, async (session) => {
-    const { snapshot: previous, client } = session;
-    const fetched = await fetchChanges(client, previous, config);
+    const previous = unshelve(session.snapshot, context.now());
+    const fetched = await fetchChanges(session.client, previous, config);
     const now = context.now();
     const { deltas, snapshot } = diff(previous, fetched, now, config);
+    // A fetch that failed in part may report the rest, but never "no changes".
+    if (session.client.gaveUp && !deltas.length) throw session.client.gaveUp;
     const standing = args.quiet ? previous.notices ?? [] : [];
     const result: Report = {
       ...stateOf(snapshot, config, now, args.all || !remembers),

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { log, render } from "./mod.ts";
 import { test } from "./testing/harness.ts";
+import { DAY } from "./time.ts";
 
 test("outcomes say when, by whom and by which commit", async ({ world, check }) => {
   const [a, b, c] = ["A", "B", "C"].map((it) => world.open("acme/widget", it));
@@ -224,4 +225,70 @@ test("the news of an ignored repository waits, even of untracked ones", async ({
   assertEquals((await news({ ignoreRepos })).length, 25);
   assertEquals(await news({ ignoreRepos }), []);
   assertEquals(await news(), ["merged work/app#2", "comment work/app#1"]);
+});
+
+test("a bot's warning after a push does not count as that push's time", async ({ world, check, news }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.push();
+  world.wait(20);
+  pull.comment("stale[bot]", "Closing in 7 days");
+  assertEquals(await news(), ["stale a/b#1"]);
+});
+
+test("a login that is added to bots stops counting as activity", async ({ world, check, news }) => {
+  const pull = world.open("a/b", "A");
+  world.wait(30);
+  pull.comment("helper", "Ping");
+  await check();
+  assertEquals(await news({ bots: ["helper"] }), ["stale a/b#1"]);
+});
+
+test("muting new does not mute what it would have carried", async ({ world, news }) => {
+  world.open("a/b", "A").ci({ lint: "FAILURE" });
+  assertEquals(await news({ mute: ["new"] }), ["needs_you a/b#1"]);
+});
+
+test("a clock that jumps past pruneDays and back loses nothing", async ({ world, check, news, options }) => {
+  const [done] = [world.open("a/b", "Done"), world.open("a/b", "Quiet")];
+  await check();
+  done.close();
+  await check();
+  const now = () => new Date(world.clock + 100 * DAY);
+  await check({ now });
+  done.comment("mia", "On second thought");
+  assertEquals([await news({ now }), await news()], [[], ["comment a/b#1"]]);
+  assertEquals(
+    (await log({ ...options, since: "1d" })).entries.filter(({ kind }) =>
+      kind === "closed"
+    ).length,
+    1,
+  );
+  world.wait(14);
+  assertEquals(await news(), ["stale a/b#2"]);
+});
+
+test("an outcome that was hidden with no sign is found by the count", async ({ world, check, news }) => {
+  await check();
+  const { repository } = world.open("x/private", "A").merge();
+  repository.access = "gone";
+  world.wait(1);
+  for (let i = 0; i < 30; i++) world.open("a/b", "Visible").merge();
+  world.wait(1);
+  world.open("a/b", "Later");
+  await check();
+  repository.access = "open";
+  assertEquals(await news(), ["merged x/private#1"]);
+});
+
+test("comments in an ignored repository outlast pruning", async ({ world, check, news }) => {
+  const ignoreRepos = ["work/*"];
+  await check();
+  world.open("work/app", "A").comment("zed", "Hello");
+  world.open("a/b", "B").merge();
+  await check({ ignoreRepos });
+  world.wait(100);
+  world.open("a/b", "C");
+  await check({ ignoreRepos });
+  assertEquals(await news(), ["comment work/app#1", "new work/app#1"]);
 });
