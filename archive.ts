@@ -160,10 +160,9 @@ async function choose(
   if (strangers.length) {
     throw new PrWatchError(
       "bad_usage",
-      `Not among your open or tracked pull requests: ${
-        listSome(strangers, 20)
-      }.` +
-        " Nothing was changed. Take the key from a report, or use the URL.",
+      "Not among your open or tracked pull requests: " +
+        `${listSome(strangers, 20)}. Nothing was changed. ` +
+        "Take the key from a report, or use the URL.",
     );
   }
   return {

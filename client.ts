@@ -134,9 +134,7 @@ export class Client {
 
   #explain(error: unknown): PrWatchError {
     const cause = error instanceof z.ZodError
-      ? `the answer had an unexpected shape at ${
-        error.issues[0].path.join(".")
-      }`
+      ? `an unexpected value at ${error.issues[0].path.join(".")}`
       : messageOf(error);
     return unavailable(
       `Cannot read ${this.#options.host} after ${ATTEMPTS} tries: ${cause}. ` +

@@ -193,3 +193,11 @@ Deno.test("entries and the log record the head at that time", () => {
     ],
   );
 });
+
+Deno.test("a clock that is behind does not get an outcome pruned early", () => {
+  const check = history();
+  check(1, [pull()]);
+  check(-100, [ended("merged", 2)]);
+  check(3, []);
+  assertEquals(Object.keys(check.snapshot.pullRequests), ["acme/widget#1"]);
+});

@@ -49,6 +49,15 @@ export async function readText(
   return new TextDecoder().decode(await fs.readFile(path));
 }
 
+/** `undefined` where the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Writes a new file and resolves once it is on the disk. */
 export async function writeSynced(path: string, text: string): Promise<void> {
   const file = await fs.open(path, "wx", FILE_MODE);

@@ -138,9 +138,8 @@ export function similarView({ verdict, matches }: Similar, voice: Voice): View {
   const items = (counting: boolean): Item[] =>
     matches.filter(({ counts }) => counts === counting).map((match) => {
       const { author, outcome, at } = match;
-      const text = `by ${author}, ${STATES[outcome ?? "open"]} ${
-        ago(at, voice.now)
-      }`;
+      const state = STATES[outcome ?? "open"];
+      const text = `by ${author}, ${state} ${ago(at, voice.now)}`;
       return item(match, [{ text }, likeness(match, voice)]);
     });
   const sections: Section[] = [

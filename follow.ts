@@ -8,7 +8,7 @@ import type { Proof } from "./release.ts";
 import type { Change, Provenance, Reason, Standing } from "./report.ts";
 import { standingOf } from "./standing.ts";
 import { commentOf, digest, markOf, type Setting } from "./talk.ts";
-import { isAfter } from "./time.ts";
+import { isAfter, latest } from "./time.ts";
 import { settleFacts } from "./turn.ts";
 
 /** What holds for every pull request of one check. */
@@ -247,7 +247,8 @@ export function followFinished(
   };
   if (news.outcome && pull.outcome) {
     changes.push(pull.outcome);
-    entry.reportedAt = now.toISOString();
+    // A clock that is behind must not shorten the time for which it is kept.
+    entry.reportedAt = latest([now.toISOString(), pull.updatedAt]);
     entry.shipping = undefined;
   }
   if (news.proof?.release) {

@@ -4,27 +4,11 @@ import { askInBatches, deal, lookUp } from "./batch.ts";
 import { type Client, type Draft, LANES, type Query } from "./client.ts";
 import { groupBy, sum } from "./collections.ts";
 import { numberOf, repoOf } from "./keys.ts";
-import { MAX_PAGES, tooLarge } from "./limits.ts";
-import {
-  headOf,
-  nodesOf,
-  type Page,
-  type PullNode,
-  pullNode,
-  type Reading,
-  rollupOf,
-  threadNode,
-} from "./nodes.ts";
-import type { Part, Want } from "./plan.ts";
+import { type PullNode, pullNode, type Reading } from "./nodes.ts";
+import { readRemainders } from "./paging.ts";
+import { CORE_COST, costOfWant, type Part, type Want } from "./parts.ts";
 import type { Refusal } from "./pull.ts";
-import {
-  CORE,
-  CORE_COST,
-  costOfWant,
-  fieldsOf,
-  PAGED,
-  THREAD_COST,
-} from "./queries.ts";
+import { CORE, fieldsOf } from "./queries.ts";
 import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
 
 export type Found = Reading | Refusal;
@@ -42,6 +26,10 @@ const DISPENSABLE: Part[][] = [
 ];
 /** More pull requests than this that GitHub cannot answer for are an outage. */
 const MAX_RESCUES = 3;
+const UNANSWERED: Refusal = {
+  code: "failed",
+  reason: "GitHub fails on it, but not on the rest",
+};
 
 /** Reads whole connections. The answer is by the id that was asked. */
 export async function readPulls(
@@ -49,45 +37,39 @@ export async function readPulls(
   wants: Want[],
   lanes: number = LANES,
 ): Promise<Map<string, Found>> {
+  if (!wants.length) return new Map();
   const rescued = new Set<string>();
-  const rescue = async (
-    { id }: Want,
-    error: unknown,
-  ): Promise<[string, Found]> => {
-    if (rescued.add(id).size > MAX_RESCUES) throw error;
-    // In an outage, this fails too.
-    await client.ask((draft) => writePulls([{ id, parts: [] }], draft));
-    client.gaveUp ??= error;
-    return [id, {
-      code: "failed",
-      reason: "GitHub fails on it, but not on the rest",
-    }];
-  };
   const batches = deal(wants, costOfWant, lanes);
   const answers = new Map(
-    await askInBatches(client, batches, writePulls, rescue),
+    await askInBatches(client, batches, writePulls, async ({ id }, error) => {
+      if (rescued.add(id).size > MAX_RESCUES) throw error;
+      // In an outage, this fails too.
+      await client.ask((draft) => writePulls([{ id, parts: [] }], draft));
+      client.gaveUp ??= error;
+      return [id, UNANSWERED];
+    }),
   );
 
-  const lighter: Want[] = [];
+  const again: Want[] = [];
   await Promise.all(wants.map((want) => {
-    const found = answers.get(want.id);
-    if (!found || rescued.has(want.id)) return;
+    const found = answers.get(want.id) ?? UNANSWERED;
     if (isReading(found)) return readRemainders(client, found.node, want);
-    const row = DISPENSABLE.find((row) =>
-      row.some((it) => want.parts.includes(it))
-    );
-    if (!row || found.code !== "failed") return;
-    lighter.push({
-      ...want,
-      parts: want.parts.filter((it) => !row.includes(it)),
-    });
+    if (found.code === "failed" && found !== UNANSWERED) {
+      again.push(...lighter(want));
+    }
   }));
-  for (
-    const [id, found] of lighter.length ? await readPulls(client, lighter) : []
-  ) {
+  for (const [id, found] of await readPulls(client, again)) {
     answers.set(id, isReading(found) ? { ...found, partial: true } : found);
   }
   return answers;
+}
+
+function lighter(want: Want): Want[] {
+  const isAsked = (part: Part): boolean => want.parts.includes(part);
+  const row = DISPENSABLE.find((row) => row.some(isAsked));
+  return row
+    ? [{ ...want, parts: want.parts.filter((it) => !row.includes(it)) }]
+    : [];
 }
 
 function writePulls(wants: Want[], draft: Draft): Query<[string, Found][]> {
@@ -131,102 +113,6 @@ export function toFound(
   });
 }
 
-/** Appends the further pages of every connection that has any. */
-async function readRemainders(
-  client: Client,
-  node: PullNode,
-  want: Want,
-): Promise<void> {
-  const more = <T>(
-    name: keyof typeof PAGED,
-    pick: (node: PullNode) => Page<T> | null | undefined,
-  ): Promise<void> => readMore(client, node, name, pick);
-  await Promise.all([
-    more("comments", (it) => it.comments),
-    more("reviews", (it) => it.reviews),
-    more("threads", (it) => it.reviewThreads),
-    more("resolved", (it) => it.resolved),
-    more("runs", (it) => rollupOf(it)?.contexts),
-    more("suites", (it) => headOf(it)?.checkSuites),
-    more("files", (it) => it.files),
-  ]);
-  const threads = nodesOf(node.reviewThreads);
-  client.spent += THREAD_COST *
-    Math.max(threads.length - (want.threads ?? 0), 0);
-  await Promise.all(
-    threads.map(({ id, comments }) =>
-      readPages(client, comments, {
-        id,
-        fields: (page) =>
-          `... on PullRequestReviewThread {
-          id isResolved ${PAGED.threadComments(page)} }`,
-        pick: (data) => threadNode.nullable().parse(data)?.comments,
-      })
-    ),
-  );
-}
-
-/** Appends further pages to one connection of a node, until `enough`. */
-export function readMore<T>(
-  client: Client,
-  node: PullNode,
-  name: keyof typeof PAGED,
-  pick: (node: PullNode) => Page<T> | null | undefined,
-  enough?: () => boolean,
-): Promise<void> {
-  return readPages(client, pick(node), {
-    id: node.id,
-    fields: (page, draft) =>
-      `... on PullRequest { ${CORE} ${PAGED[name](page, draft)} }`,
-    pick(data): Page<T> | null | undefined {
-      const next = pullNode.nullable().parse(data);
-      return next && pick(next);
-    },
-    enough,
-  });
-}
-
-interface Pager<T> {
-  id: string;
-  fields(page: string, draft: Draft): string;
-  pick(data: unknown): Page<T> | null | undefined;
-  enough?(): boolean;
-}
-
-/** A page that is refused leaves a null, like any other unreadable node. */
-async function readPages<T>(
-  client: Client,
-  page: Page<T> | null | undefined,
-  { id, fields, pick, enough }: Pager<T>,
-): Promise<void> {
-  for (let count = 1; page?.pageInfo?.hasNextPage && !enough?.(); count++) {
-    checkPageCount(count);
-    const cursor = page.pageInfo.endCursor;
-    const next = await client.ask((draft) => {
-      const after = draft.bind("String", cursor);
-      const range = `first: ${draft.shrink(100)}, after: ${after}`;
-      return {
-        name: "More",
-        cost: 50,
-        fields: `node(id: ${draft.bind("ID!", id)}) { ${
-          fields(range, draft)
-        } }`,
-        read: ({ data }) => pick(data.node),
-      };
-    });
-    page.nodes.push(...next?.nodes ?? [null]);
-    page.pageInfo = next?.pageInfo;
-  }
-}
-
-export function checkPageCount(count: number): void {
-  if (count < MAX_PAGES) return;
-  throw tooLarge(
-    `A list on GitHub runs past the limit of ${MAX_PAGES} pages. ` +
-      "Leave out the repository that causes it with --ignore-repo.",
-  );
-}
-
 /** The field that opens a repository, following renames. */
 export function repositoryField(repo: string, { bind }: Draft): string {
   const [owner, name] = repo.split("/").map((part) => bind("String!", part));
@@ -240,11 +126,11 @@ export async function findByKey(
   const answers = await lookUp(client, keys, {
     name: "ByKey",
     cost: () => CORE_COST,
-    field: (key, draft) =>
-      `${repositoryField(repoOf(key), draft)} {
-        pullRequest(number: ${
-        draft.bind("Int!", numberOf(key))
-      }) { ${CORE} } }`,
+    field(key, draft): string {
+      const number = draft.bind("Int!", numberOf(key));
+      return `${repositoryField(repoOf(key), draft)} {
+        pullRequest(number: ${number}) { ${CORE} } }`;
+    },
     schema: z.object({ pullRequest: pullNode.nullable() }),
   });
   return new Map([...answers].map(([key, { value, refusal }]) => [

@@ -10,7 +10,7 @@ import { isReading, readPulls, repositoryField } from "./github.ts";
 import { repoOf } from "./keys.ts";
 import { nodesOf, type Reading } from "./nodes.ts";
 import type { Detailed } from "./overlap.ts";
-import { CORE_COST } from "./queries.ts";
+import { CORE_COST } from "./parts.ts";
 import { type Evidence, modifiedPaths, scopeOf } from "./signals.ts";
 
 const PATHS_A_QUESTION = 5;
@@ -99,10 +99,8 @@ export async function pathsOnBase(
       const objects = paths.map((path, i) => {
         const expression = draft.bind("String!", `${pull.baseTip}:${path}`);
         return `p${i}: object(expression: ${expression}) { oid }`;
-      });
-      return `${repositoryField(repoOf(pull.key), draft)} { ${
-        objects.join(" ")
-      } }`;
+      }).join(" ");
+      return `${repositoryField(repoOf(pull.key), draft)} { ${objects} }`;
     },
     schema: z.record(z.string(), z.object({ oid: z.string() }).nullable()),
   });

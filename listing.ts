@@ -3,12 +3,13 @@
 import * as z from "zod";
 import type { Client, Draft, Query } from "./client.ts";
 import { sum } from "./collections.ts";
-import { checkPageCount, type Found, isReading, toFound } from "./github.ts";
+import { type Found, isReading, toFound } from "./github.ts";
 import { MAX_OPEN_PULLS, tooLarge } from "./limits.ts";
 import { coreNode, pageOf, pullNode, type Reading } from "./nodes.ts";
-import type { Part } from "./plan.ts";
+import { checkPageCount } from "./paging.ts";
+import { costOf, type Part } from "./parts.ts";
 import type { Refusal } from "./pull.ts";
-import { costOf, fieldsOf } from "./queries.ts";
+import { fieldsOf } from "./queries.ts";
 import { refusalOf, type Reply } from "./reply.ts";
 import { isAfter } from "./time.ts";
 

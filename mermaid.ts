@@ -21,9 +21,8 @@ export function drawOverlap(
   const linked = pulls.filter(({ key }) =>
     pairs.some(({ keys }) => keys.includes(key))
   );
-  const note = `Too many to draw. ${
-    pulls.length - linked.length
-  } are left out.`;
+  const rest = pulls.length - linked.length;
+  const note = `Too many to draw. ${rest} are left out.`;
   return `${draw(linked, pairs, notices)}\n  rest["${note}"]`;
 }
 

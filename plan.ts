@@ -3,31 +3,9 @@
 
 import { isTalkCurrent, isTalkOutdated } from "./follow.ts";
 import type { Entry, Scan, Tracked } from "./memory.ts";
+import type { Part } from "./parts.ts";
 import type { Pull, Status } from "./pull.ts";
 import { hasUnreadWords, isOutcomeNews } from "./scan.ts";
-
-/** A group of fields; `queries.ts` has the text and the cost of each. */
-export type Part =
-  | "pulse"
-  | "status"
-  | "runs"
-  | "suites"
-  | "mergeState"
-  | "queue"
-  | "resolved"
-  | "talk"
-  | "ending"
-  | "releases"
-  | "content"
-  | "branch"
-  | "body";
-
-export interface Want {
-  id: string;
-  parts: Part[];
-  /** How many threads it is known to have; reading each one costs. */
-  threads?: number;
-}
 
 /** What this check has learnt of a pull request so far. */
 export interface Progress {
@@ -109,22 +87,4 @@ function nextOpenParts(
       (parts.includes("mergeState") && !pull.status.mergeState));
   if (!missing && !(unsettled && statuses.length < 2)) return [];
   return pull.status?.held ? [...parts, "suites"] : parts;
-}
-
-/**
- * The order of the rotation: those with unread updates, most recently active
- * first, and then those that have waited longest.
- */
-export function inRotation<T extends { entry?: Entry; updatedAt: string }>(
-  items: T[],
-): T[] {
-  return items.map((item) => {
-    const { entry, updatedAt } = item;
-    const current = entry && !isTalkOutdated(entry, updatedAt);
-    return {
-      item,
-      readIn: current && entry.readIn || 0,
-      at: Date.parse(updatedAt),
-    };
-  }).sort((a, b) => a.readIn - b.readIn || b.at - a.at).map(({ item }) => item);
 }

@@ -1,8 +1,8 @@
-// The fields that are asked of a pull request, in parts that are paid for one
-// by one. `nodes.ts` has the shape of the answers.
+// The fields that are asked of a pull request, part by part.
+// `nodes.ts` has the shape of the answers.
 import type { Draft } from "./client.ts";
 import { unique } from "./collections.ts";
-import type { Part, Want } from "./plan.ts";
+import type { Part } from "./parts.ts";
 
 const ACTOR = "{ __typename login }";
 const PAGE = "pageInfo { hasNextPage endCursor }";
@@ -14,9 +14,6 @@ export const CORE = `id number url title state createdAt updatedAt isDraft
   author ${ACTOR} headRefName headRefOid baseRefName reviewDecision
   closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid }
   repository { nameWithOwner isArchived viewerPermission }`;
-
-export const CORE_COST = 3;
-export const THREAD_COST = 6;
 
 /** The connections that can run to further pages, given their arguments. */
 export const PAGED = {
@@ -51,44 +48,27 @@ export const PAGED = {
     `files(${page}) { ${PAGE} nodes { path changeType } }`,
 };
 
-interface Selection {
-  /** Estimated server time in ms, by the model in `docs/performance.md`. */
-  cost: number;
-  fields(page: string, draft: Draft): string;
-}
-
-const PARTS: Record<Part, Selection> = {
-  pulse: {
-    cost: 12,
-    fields: () =>
-      `lastComment: comments(last: 1) { totalCount nodes { id } }
+const PARTS: Record<Part, (page: string, draft: Draft) => string> = {
+  pulse: () =>
+    `lastComment: comments(last: 1) { totalCount nodes { id } }
       lastReview: reviews(last: 1,
         states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]
       ) { totalCount nodes { id state } }`,
-  },
-  status: {
-    cost: 20,
-    fields: (_, draft) =>
-      `mergeable ${rollup("state", draft)}
+  status: (_, draft) =>
+    `mergeable ${rollup("state", draft)}
       ${draft.reduced ? "" : "isInMergeQueue isMergeQueueEnabled"}`,
-  },
-  runs: { cost: 20, fields: PAGED.runs },
-  suites: { cost: 16, fields: PAGED.suites },
-  mergeState: { cost: 30, fields: () => "mergeStateStatus" },
-  queue: {
-    cost: 6,
-    fields: (_, { reduced }) =>
-      reduced ? "" : `queue: timelineItems(last: 1, itemTypes: [
+  runs: PAGED.runs,
+  suites: PAGED.suites,
+  mergeState: () => "mergeStateStatus",
+  queue: (_, { reduced }) =>
+    reduced ? "" : `queue: timelineItems(last: 1, itemTypes: [
         ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT
       ]) { nodes { __typename
         ... on RemovedFromMergeQueueEvent { id createdAt actor ${ACTOR} } } }`,
-  },
-  resolved: { cost: 6, fields: PAGED.resolved },
-  talk: {
-    cost: 36,
-    // A team's fields need a scope that the token may lack, so none is asked.
-    fields: (page, draft) =>
-      `${PAGED.comments(page)} ${PAGED.reviews(page)}
+  resolved: PAGED.resolved,
+  // A team's fields need a scope that the token may lack, so none is asked.
+  talk: (page, draft) =>
+    `${PAGED.comments(page)} ${PAGED.reviews(page)}
       ${PAGED.threads(page, draft)}
       reviewRequests(first: 100) {
         nodes { requestedReviewer { ... on User { login } } } }
@@ -100,49 +80,26 @@ const PARTS: Record<Part, Selection> = {
       commits(last: 10) { nodes { commit {
         oid committedDate author { name user { login } }
         committer { user { login } } } } }`,
-  },
-  ending: {
-    cost: 6,
-    fields: () =>
-      `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
+  ending: () =>
+    `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
         ... on ClosedEvent { actor ${ACTOR} closer { ... on Commit { oid } } } } }`,
-  },
   // Left out of a retry, so that releases can never fail what they ride with.
-  releases: {
-    cost: 6,
-    fields: (_, draft) => draft.attempt ? "" : PAGED.releases("first: 10"),
-  },
-  content: {
-    cost: 52,
-    fields: (page) =>
-      `body mergeable baseRef { target { oid } } ${PAGED.files(page)}
+  releases: (_, draft) => draft.attempt ? "" : PAGED.releases("first: 10"),
+  content: (page) =>
+    `body mergeable baseRef { target { oid } } ${PAGED.files(page)}
       closingIssuesReferences(first: 20) {
         nodes { number repository { nameWithOwner } } }
       progress: reviews(last: 50) { nodes { state author ${ACTOR} } }`,
-  },
-  branch: {
-    cost: 0,
-    fields: () =>
-      `headRef { target { oid } }
+  branch: () =>
+    `headRef { target { oid } }
       headRepository { nameWithOwner isArchived defaultBranchRef { name } }`,
-  },
-  body: { cost: 0, fields: () => "body" },
+  body: () => "body",
 };
 
 export function fieldsOf(parts: Part[], draft: Draft): string {
   const page = `first: ${draft.shrink(100)}`;
-  const fields = unique(parts).map((part) => PARTS[part].fields(page, draft));
+  const fields = unique(parts).map((part) => PARTS[part](page, draft));
   return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
-}
-
-export function costOf(parts: Part[]): number {
-  let cost = CORE_COST;
-  for (const part of new Set(parts)) cost += PARTS[part].cost;
-  return cost;
-}
-
-export function costOfWant({ parts, threads = 0 }: Want): number {
-  return costOf(parts) + (parts.includes("talk") ? THREAD_COST * threads : 0);
 }
 
 function onHead(fields: string): string {

@@ -6,7 +6,7 @@ import type { Repos } from "./findings.ts";
 import { readPulls } from "./github.ts";
 import { inRepos } from "./keys.ts";
 import { hiddenNotices, Listing } from "./listing.ts";
-import type { Want } from "./plan.ts";
+import type { Want } from "./parts.ts";
 import { type Context, reading } from "./session.ts";
 import { Sightings } from "./sightings.ts";
 import { isStale } from "./standing.ts";

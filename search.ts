@@ -4,8 +4,8 @@ import type { Client } from "./client.ts";
 import { chunk, sum } from "./collections.ts";
 import { type Found, toFound } from "./github.ts";
 import { pageOf, pullNode } from "./nodes.ts";
-import type { Part } from "./plan.ts";
-import { costOf, fieldsOf } from "./queries.ts";
+import { costOf, type Part } from "./parts.ts";
+import { fieldsOf } from "./queries.ts";
 import { refusalOf } from "./reply.ts";
 
 export interface Search {

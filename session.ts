@@ -2,6 +2,12 @@
 // save, unlock.
 
 import { dirname } from "@std/path";
+import {
+  isOfOtherHost,
+  loadAccount,
+  markRecent,
+  recentAccounts,
+} from "./accounts.ts";
 import { Client, OtherAccount } from "./client.ts";
 import { type Config, memoryFlags, permissionDenied } from "./config.ts";
 import { isNotCapable, PrWatchError } from "./errors.ts";
@@ -9,17 +15,9 @@ import { makeFolder, makePrivate } from "./files.ts";
 import type { GhRunner } from "./gh.ts";
 import { acquireLock, type Lock } from "./lock.ts";
 import { emptySnapshot, type Snapshot } from "./memory.ts";
-import type { Account, Subject } from "./pull.ts";
+import type { Subject } from "./pull.ts";
 import { unavailable } from "./reply.ts";
-import {
-  isOfOtherHost,
-  loadAccount,
-  type Loaded,
-  markRecent,
-  quarantine,
-  recentAccounts,
-  saveAfter,
-} from "./snapshot.ts";
+import { type Loaded, quarantine, saveAfter } from "./snapshot.ts";
 
 /** What an action works with. */
 export interface Context<Result> {
@@ -50,15 +48,9 @@ export async function reading<Result>(
   context: Context<Result>,
   work: Work<Result>,
 ): Promise<Result> {
-  const { result } = await onDisk(
-    context.config,
-    [],
-    () =>
-      asViewer(context, work, [], (path, flaw) =>
-        Promise.resolve(
-          `${path} is corrupt (${flaw}). The next check sets it aside.`,
-        )),
-  );
+  const notices: string[] = [];
+  const { result } = await asViewer(context, work, notices)
+    .catch(explain(context.config, notices));
   await context.deliver(result);
   return result;
 }
@@ -72,74 +64,63 @@ export async function writing<Result>(
   if (!config.paths) throw permissionDenied();
   const { folder, snapshot: main } = config.paths;
   const notices: string[] = [];
-  let undelivered: { error: unknown } | undefined;
-
-  const transact = async (lock: Lock): Promise<Result> => {
-    const { result, next, path, recent } = await asViewer(
-      context,
-      work,
-      notices,
-      async (path, flaw) =>
-        `${path} was corrupt (${flaw}). It is kept as ` +
-        `${await quarantine(path)}, and pr-watch starts afresh.`,
-    );
+  let lock: Lock | undefined;
+  let delivering = false;
+  try {
+    await makeFolder(dirname(main));
+    if (dirname(main) === folder) await makePrivate(folder);
+    lock = await acquireLock(main, signal);
+    const { result, next, path } = await asViewer(context, work, notices, lock);
     const deliver = async (): Promise<void> => {
+      delivering = true;
       signal?.throwIfAborted();
-      await context.deliver(result).catch((error) => {
-        undelivered = { error };
-        throw error;
-      });
+      await context.deliver(result);
+      delivering = false;
     };
-    if (next?.account && (recent.length || path !== main)) {
-      await markRecent(main, recent, next.account, lock);
+    if (next?.account) {
+      await markRecent(main, { path, account: next.account }, lock);
     }
     await (next ? saveAfter(path, next, lock, deliver) : deliver());
     return result;
-  };
-
-  return await onDisk(config, notices, async () => {
-    await makeFolder(dirname(main));
-    if (dirname(main) === folder) await makePrivate(folder);
-    const lock = await acquireLock(main, signal);
-    return await transact(lock).finally(lock.release);
-  }).catch((error) => {
+  } catch (error) {
     // The caller's own failure is not the disk's.
-    throw undelivered && !(undelivered.error instanceof PrWatchError)
-      ? undelivered.error
-      : error;
-  });
+    if (delivering && !(error instanceof PrWatchError)) throw error;
+    return explain(config, notices)(error);
+  } finally {
+    await lock?.release();
+  }
 }
 
 /** The memory of the account that was used last. It runs no gh. */
-export function recall(config: Config): Promise<Snapshot> {
-  return onDisk(config, [], async () => {
-    if (!config.paths) throw permissionDenied();
-    const host = config.hostChosen ? config.hostname : undefined;
-    const recent = await recentAccounts(config.paths.snapshot);
-    const { path, snapshot, flaw } = await loadAccount(
-      config.paths.snapshot,
-      recent.find((account) => !host || account.host === host),
+export async function recall(config: Config): Promise<Snapshot> {
+  if (!config.paths) throw permissionDenied();
+  const main = config.paths.snapshot;
+  const host = config.hostChosen ? config.hostname : undefined;
+  const { path, snapshot, flaw } = await recentAccounts(main)
+    .then((all) =>
+      loadAccount(main, all.find((it) => !host || it.host === host))
+    )
+    .catch(explain(config, []));
+  if (flaw) {
+    throw new PrWatchError(
+      "snapshot_unusable",
+      `${path} is corrupt (${flaw}). Repair it, or run a check, which sets ` +
+        "it aside and starts afresh.",
     );
-    if (flaw) {
-      throw new PrWatchError(
-        "snapshot_unusable",
-        `${path} is corrupt (${flaw}). Repair it, or run a check, which sets ` +
-          "it aside and starts afresh.",
-      );
-    }
-    return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
-  });
+  }
+  return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
 }
 
-/** Only GitHub knows the account: starts from the last, and again if wrong. */
+/**
+ * Only GitHub knows the account: this starts from the last one, and again if
+ * that was wrong. With the lock, it sets a corrupt file aside.
+ */
 async function asViewer<Result>(
   context: Context<Result>,
   work: Work<Result>,
   notices: string[],
-  onCorrupt: (path: string, flaw: string) => Promise<string>,
-): Promise<
-  { result: Result; next?: Snapshot; path: string; recent: Account[] }
-> {
+  lock?: Lock,
+): Promise<{ result: Result; next?: Snapshot; path: string }> {
   const { hostname: host, paths } = context.config;
   const recent = paths ? await recentAccounts(paths.snapshot) : [];
   let account = recent.find((account) => account.host === host);
@@ -153,7 +134,12 @@ async function asViewer<Result>(
     const { path, snapshot, flaw }: Loaded = paths
       ? await loadAccount(paths.snapshot, account)
       : { path: "", snapshot: emptySnapshot() };
-    if (flaw) notices.push(await onCorrupt(path, flaw));
+    if (flaw) {
+      const fate = lock
+        ? `It is kept as ${await quarantine(path)}, and pr-watch starts afresh.`
+        : "The next check sets it aside.";
+      notices.push(`${path} is corrupt (${flaw}). ${fate}`);
+    }
     const expected = snapshot.account ?? account;
     const client = new Client({ ...context, host, expected });
     try {
@@ -161,7 +147,7 @@ async function asViewer<Result>(
       if (isOfOtherHost(snapshot, host) && !account) {
         throw new OtherAccount(await client.identify());
       }
-      return { ...await work({ snapshot, client, notices }), path, recent };
+      return { ...await work({ snapshot, client, notices }), path };
     } catch (error) {
       if (!(error instanceof OtherAccount)) throw error;
       account = error.account;
@@ -174,15 +160,12 @@ async function asViewer<Result>(
   );
 }
 
-/** Explains a failure of the disk. Any failure carries the notices along. */
-async function onDisk<T>(
+/** Rethrows a failure with its remedy, and with the notices so far. */
+function explain(
   { paths }: Config,
   notices: string[],
-  work: () => Promise<T>,
-): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
+): (cause: unknown) => never {
+  return (cause) => {
     const error = isNotCapable(cause)
       ? permissionDenied(paths?.folder, paths?.snapshot)
       : isFileError(cause)
@@ -196,7 +179,7 @@ async function onDisk<T>(
     if (!(error instanceof PrWatchError) || !notices.length) throw error;
     const message = [error.message, ...notices].join(" ");
     throw new PrWatchError(error.code, message, error.resetAt);
-  }
+  };
 }
 
 function isFileError(error: unknown): error is Error {

@@ -1,14 +1,16 @@
 // Asks GitHub whether new releases contain the user's merged commits.
 import * as z from "zod";
 import { lookUp } from "./batch.ts";
+import { BUDGET } from "./budget.ts";
 import type { Client } from "./client.ts";
 import { defined, groupBy } from "./collections.ts";
 import { toPull } from "./decode.ts";
 import { PrWatchError } from "./errors.ts";
-import { readMore, readPulls, repositoryField } from "./github.ts";
+import { readPulls, repositoryField } from "./github.ts";
 import { repoOf } from "./keys.ts";
 import type { Scan, Tracked } from "./memory.ts";
-import type { Want } from "./plan.ts";
+import { readMore } from "./paging.ts";
+import type { Want } from "./parts.ts";
 import type { Release } from "./pull.ts";
 import {
   type Awaited,
@@ -25,8 +27,6 @@ import { latest } from "./time.ts";
 /** Releases asked about at once for one commit; the first is usually it. */
 const RELEASES_A_WAVE = 5;
 const COMPARE_COST = 30;
-/** The estimated server time, in ms, past which the rest waits. */
-const BUDGET = 55_000;
 
 interface Commit extends Awaited {
   id: string;
@@ -133,7 +133,7 @@ async function compareAll(
         awaited: it,
         release,
       }));
-    }).slice(0, Math.max((BUDGET - client.spent) / COMPARE_COST, 0));
+    }).slice(0, Math.max((BUDGET.releases - client.spent) / COMPARE_COST, 0));
 
     const answers = await contains(client, questions);
     left = [];
@@ -157,14 +157,12 @@ async function contains<Q extends { awaited: Commit; release: Release }>(
   const answers = await lookUp(client, questions, {
     name: "Contains",
     cost: () => COMPARE_COST,
-    field: ({ awaited, release }, draft) =>
-      `${repositoryField(awaited.repo, draft)} {
-        ref(qualifiedName: ${
-        draft.bind("String!", `refs/tags/${release.tag}`)
-      }) {
-          compare(headRef: ${
-        draft.bind("String!", awaited.commit)
-      }) { status } } }`,
+    field({ awaited, release }, draft): string {
+      const tag = draft.bind("String!", `refs/tags/${release.tag}`);
+      const commit = draft.bind("String!", awaited.commit);
+      return `${repositoryField(awaited.repo, draft)} {
+        ref(qualifiedName: ${tag}) { compare(headRef: ${commit}) { status } } }`;
+    },
     schema: z.object({
       ref: z.object({ compare: z.object({ status: z.string() }).nullable() })
         .nullable(),

@@ -2,8 +2,10 @@
 import { append, defined, groupBy } from "./collections.ts";
 import { toPull } from "./decode.ts";
 import { type Found, isReading } from "./github.ts";
+import { repoOf } from "./keys.ts";
+import type { Tracked } from "./memory.ts";
 import type { Reading } from "./nodes.ts";
-import type { Part, Want } from "./plan.ts";
+import type { Part, Want } from "./parts.ts";
 import type { Pull, Refusal } from "./pull.ts";
 import { listSome } from "./text.ts";
 
@@ -15,13 +17,31 @@ export class Sightings {
   readonly asked = new Map<string, Part[][]>();
   /** By repository: the reading that brought its releases. */
   readonly releases = new Map<string, Reading>();
+  /** By key: the ids of entries that had none. */
+  readonly ids: Record<string, string> = {};
   #checksRefused = false;
+
+  get all(): Pull[] {
+    return [...this.pulls.values()];
+  }
 
   /** Adds rows of a listing. What was read by id takes precedence. */
   addListed(readings: Reading[]): void {
     for (const reading of readings) {
-      const pull = this.#decode(reading);
-      if (!this.pulls.has(pull.id)) this.pulls.set(pull.id, pull);
+      const { id, repository } = reading.node;
+      if (!this.pulls.has(id)) this.pulls.set(id, toPull(reading));
+      if (repository.releases) {
+        this.releases.set(repository.nameWithOwner, reading);
+      }
+    }
+  }
+
+  addIdentified(answers: Map<string, Found>): void {
+    for (const [key, found] of answers) {
+      if (isReading(found)) {
+        this.ids[key] = found.node.id;
+        this.addListed([found]);
+      } else this.refusals[key] = found;
     }
   }
 
@@ -32,7 +52,10 @@ export class Sightings {
         this.refusals[id] = found;
         continue;
       }
-      const pull = { ...this.#decode(found), id };
+      const pull = { ...toPull(found), id };
+      if (pull.releases) this.releases.set(repoOf(pull.key), found);
+      this.#checksRefused ||= found.failed.has("statusCheckRollup") ||
+        found.failed.has("checkSuites");
       const earlier = this.pulls.get(id);
       const sameLife = earlier?.state === pull.state &&
         earlier.closedAt === pull.closedAt;
@@ -50,13 +73,16 @@ export class Sightings {
     }
   }
 
-  /** `keyOf` names an id, or gives nothing where the user does not care. */
-  notices(keyOf: (id: string) => string | undefined): string[] {
-    const refused = Object.entries(this.refusals)
-      .flatMap(([id, { reason }]) => {
-        const key = keyOf(id);
+  /** Nothing is said of one that is out of sight and finished or archived. */
+  notices(entries: Map<string, Tracked>): string[] {
+    const refused = Object.entries(this.refusals).flatMap(
+      ([id, { reason }]) => {
+        const entry = entries.get(id);
+        const watched = entry?.state === "OPEN" && !entry.archived;
+        const key = this.pulls.get(id)?.key ?? (watched && entry.key);
         return key ? { key, reason } : [];
-      });
+      },
+    );
     const notices = [...groupBy(refused, (it) => it.reason)].map((
       [reason, group],
     ) => {
@@ -70,16 +96,5 @@ export class Sightings {
       );
     }
     return notices;
-  }
-
-  #decode(reading: Reading): Pull {
-    const pull = toPull(reading);
-    const { failed, node } = reading;
-    this.#checksRefused ||= failed.has("statusCheckRollup") ||
-      failed.has("checkSuites");
-    if (pull.releases) {
-      this.releases.set(node.repository.nameWithOwner, reading);
-    }
-    return pull;
   }
 }

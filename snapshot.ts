@@ -1,24 +1,20 @@
-// The snapshot files: one for each account, each replaced by a single rename.
+// A snapshot file: read whole, and replaced by a single rename.
 import fs from "node:fs/promises";
 import { dirname } from "@std/path";
 import * as z from "zod";
 import { PrWatchError } from "./errors.ts";
 import {
   exists,
+  parseJson,
   readText,
   syncFolder,
   tryRemove,
   writeSynced,
 } from "./files.ts";
-import { MAX_CONFIG_BYTES, MAX_SNAPSHOT_BYTES } from "./limits.ts";
+import { MAX_SNAPSHOT_BYTES } from "./limits.ts";
 import type { Lock } from "./lock.ts";
-import {
-  accountSchema,
-  emptySnapshot,
-  type Snapshot,
-  snapshotSchema,
-} from "./memory.ts";
-import type { Account } from "./pull.ts";
+import { emptySnapshot, type Snapshot, snapshotSchema } from "./memory.ts";
+
 import { quoted } from "./text.ts";
 
 export interface Loaded {
@@ -87,68 +83,6 @@ export async function saveAfter(
   await syncFolder(dirname(path));
 }
 
-/** The first account has the main file; each further one has a sibling. */
-export async function loadAccount(
-  main: string,
-  account: Account | undefined,
-): Promise<Loaded> {
-  if (!account) return loadSnapshot(main);
-  const own = sibling(main, `${account.host}.${hex(account.id)}`);
-  if (await exists(own)) return loadSnapshot(own);
-  const first = await loadSnapshot(main);
-  const owner = first.snapshot.account;
-  const fits = owner
-    ? isSame(owner, account)
-    : !isOfOtherHost(first.snapshot, account.host);
-  return fits ? first : { path: own, snapshot: emptySnapshot() };
-}
-
-/** A file that names no account still shows its host, in its links. */
-export function isOfOtherHost(
-  { account, pullRequests }: Snapshot,
-  host: string,
-): boolean {
-  const link = Object.values(pullRequests)[0]?.url.match(
-    /^https:\/\/([^/]+)\/.+\/pull\//,
-  );
-  return (account?.host ?? link?.[1].toLowerCase() ?? host) !== host;
-}
-
-/** Most recently used first; empty while only the main file has been used. */
-export async function recentAccounts(main: string): Promise<Account[]> {
-  const text = await readText(sibling(main, "accounts"), MAX_CONFIG_BYTES);
-  return z.array(accountSchema).catch([]).parse(parseJson(text ?? ""));
-}
-
-export async function markRecent(
-  main: string,
-  recent: Account[],
-  account: Account,
-  lock: Lock,
-): Promise<void> {
-  if (recent.length && isSame(recent[0], account)) return;
-  const others = recent.filter((other) => !isSame(other, account));
-  await saveAfter(sibling(main, "accounts"), [account, ...others], lock);
-}
-
-function isSame(a: Account, b: Account): boolean {
-  return a.host === b.host && a.id === b.id;
-}
-
-function sibling(path: string, label: string): string {
+export function sibling(path: string, label: string): string {
   return `${path.replace(/\.json$/i, "")}.${label}.json`;
-}
-
-/** Node ids are case-sensitive and some file systems are not. */
-function hex(text: string): string {
-  return [...new TextEncoder().encode(text)]
-    .map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

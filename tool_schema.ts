@@ -18,12 +18,7 @@ const OFFSET = "a whole number, 0 or more";
 
 const common = z.looseObject({
   action: z.enum(names, `one of ${names.join(", ")}`).describe(
-    names.map((name) =>
-      `${name} (${Object.keys(shapeOf(ACTIONS[name])).join(", ")}): ${
-        ACTIONS[name].summary
-      }.`
-    ).join(" ") +
-      " Default: check.",
+    `${names.map(synopsis).join(" ")} Default: check.`,
   ),
   offset: z.int(OFFSET).min(0, OFFSET)
     .describe("Skips this many lines of text. Use it as a result tells you to"),
@@ -34,6 +29,11 @@ function shapeOf({ args, flags }: Action): z.ZodRawShape {
   const { quiet: _, ...own } = args.shape;
   const { staleDays } = settingsSchema.shape;
   return flags?.includes("staleDays") ? { ...own, staleDays } : own;
+}
+
+function synopsis(name: ActionName): string {
+  const args = Object.keys(shapeOf(ACTIONS[name])).join(", ");
+  return `${name} (${args}): ${ACTIONS[name].summary}.`;
 }
 
 export function parseCall(input: unknown): ToolCall {
