@@ -8,7 +8,7 @@ import { refusalOf } from "./reply.ts";
 
 /** GitHub's limit for `nodes(ids:)`. */
 const MAX_ITEMS = 100;
-/** A batch that has shrunk below this starts each piece from here. */
+/** After a failure, pieces start again at no fewer than this. */
 const MIN_ITEMS = 4;
 /** In ms of server time. Larger requests come close to GitHub's timeout. */
 const MAX_COST = 2800;
@@ -73,7 +73,7 @@ export async function askInBatches<T, R>(
 }
 
 /** One kind of question, asked under an alias for each item. */
-export interface Lookup<T, V> {
+interface Lookup<T, V> {
   name: string;
   /** Estimated server time, in ms. */
   cost(item: T): number;

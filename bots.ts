@@ -30,10 +30,12 @@ function plain(login: string): string {
 export function isBareCommand(body: string, bots: string[]): boolean {
   const lines = ownLines(body);
   return lines.length > 0 && lines.every((line) => {
-    const [first, ...rest] = line.split(/\s+/);
+    const [first, ...rest] = line.replace(/"[^"]*"/g, "").split(/\s+/);
     const login = first.replace(/[:,]$/, "");
-    if (/^@|^bors$/.test(login)) return isBot({ login, app: false }, bots);
+    const addressed = /^@|^bors$/.test(login)
+      ? isBot({ login, app: false }, bots)
+      : /^\/[a-z][\w-]*$/i.test(first);
     const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
-    return /^\/[a-z][\w-]*$/i.test(first) && prose.length <= 3;
+    return addressed && prose.length <= 3;
   });
 }

@@ -26,7 +26,7 @@ const MAX_START = 30_000;
 /** Finished ones that are probed, for a review that left `updatedAt` alone. */
 const PROBED_FINISHED = 5;
 
-export interface Wave {
+interface Wave {
   wants: Want[];
   /** Whether nothing had to be left for a later wave or check. */
   complete: boolean;
@@ -38,23 +38,22 @@ export function planProbes(
   deferredIds: string[],
   withReleases: boolean,
 ): Wave {
-  const finished = entries.filter(({ id, state }) => id && state !== "OPEN")
+  const known = entries.filter((it): it is Tracked & { id: string } => !!it.id);
+  const finished = known.filter(({ state }) => state !== "OPEN")
     .sort((a, b) => compareTimes(b.updatedAt, a.updatedAt));
-  const awaiting = finished.filter((it) => withReleases && awaitsRelease(it));
+  const awaiting = withReleases ? finished.filter(awaitsRelease) : [];
   const extras = new Map<string, Part[]>();
-  for (const { id = "" } of finished.slice(0, PROBED_FINISHED)) {
+  for (const { id } of finished.slice(0, PROBED_FINISHED)) {
     append(extras, id, "pulse");
   }
   for (const id of deferredIds) append(extras, id, "pulse");
-  for (
-    const [{ id = "" }] of groupBy(awaiting, (it) => repoOf(it.key)).values()
-  ) {
+  for (const [{ id }] of groupBy(awaiting, ({ key }) => repoOf(key)).values()) {
     append(extras, id, "releases");
   }
 
-  const open = entries.filter(({ id, state }) => id && state === "OPEN");
-  const probes = inRotation(open, (entry) => [entry, entry.updatedAt])
-    .map((entry) => wantOf(entry.id ?? "", probeParts(entry), entry));
+  const open = known.filter(({ state }) => state === "OPEN");
+  const probes = inRotation(open.map((entry) => ({ entry, pull: entry })))
+    .map(({ entry }) => wantOf(entry.id, probeParts(entry), entry));
   for (const { id } of probes) extras.delete(id);
 
   const wants = [...extras].map(([id, parts]) => wantOf(id, parts)).concat(
@@ -74,7 +73,7 @@ export function planFollowUp(
 ): Wave {
   const [urgent, fresh]: Want[][] = [[], []];
   for (
-    const it of inRotation(all, ({ entry, pull }) => [entry, pull.updatedAt])
+    const it of inRotation(all)
   ) {
     const { pull, entry, asked } = it;
     const parts = nextParts(it, scan, bots);
@@ -104,12 +103,11 @@ function wantOf(id: string, parts: Part[], entry?: Entry): Want {
  * First those with unread updates, most recently active first, and then those
  * that have waited longest.
  */
-function inRotation<T>(
+function inRotation<T extends { entry?: Entry; pull: { updatedAt: string } }>(
   items: T[],
-  describe: (item: T) => [Entry | undefined, string],
 ): T[] {
   return items.map((item) => {
-    const [entry, updatedAt] = describe(item);
+    const { entry, pull: { updatedAt } } = item;
     const readIn = entry && !isTalkOutdated(entry, updatedAt) && entry.readIn;
     return { item, readIn: readIn || 0, at: Date.parse(updatedAt) };
   }).sort((a, b) => a.readIn - b.readIn || b.at - a.at).map(({ item }) => item);

@@ -24,6 +24,7 @@ export interface Draft {
   bind(type: string, value: unknown): string;
   /** The number of tries that failed. */
   attempt: number;
+  /** Whether no further try follows. */
   isLast: boolean;
   /** A size, cut to a quarter for each try that failed. */
   shrink(size: number): number;
@@ -40,7 +41,7 @@ export interface Query<T> {
   read(reply: Reply): T;
 }
 
-export interface ClientOptions {
+interface ClientOptions {
   gh: GhRunner;
   host: string;
   now(): Date;

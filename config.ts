@@ -3,11 +3,16 @@ import process from "node:process";
 import { dirname, join, resolve } from "@std/path";
 import { defined, unique } from "./collections.ts";
 import type { Target } from "./command.ts";
-import { DEFAULTS } from "./delta.ts";
+
 import { isNotCapable, messageOf, PrWatchError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { MAX_CONFIG_BYTES } from "./limits.ts";
-import { parseInput, type Settings, settingsSchema } from "./settings.ts";
+import {
+  DEFAULTS,
+  parseInput,
+  type Settings,
+  settingsSchema,
+} from "./settings.ts";
 import { oneLine } from "./text.ts";
 
 export interface Config extends Required<Omit<Settings, "snapshotPath">> {

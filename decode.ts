@@ -187,8 +187,12 @@ function toConversation(
     commits: nodesOf(node.commits).map(({ commit }) => {
       const login = commit.author?.user?.login ?? commit.author?.name ?? "";
       const author = { login, app: login.endsWith("[bot]") };
-      const own = !commit.author?.user ||
-        [login, commit.committer?.user?.login].includes(node.author?.login);
+      // GitHub itself commits, as web-flow, what is done in the browser.
+      const committer = commit.committer?.user?.login;
+      const pusher = committer && committer !== "web-flow"
+        ? committer
+        : commit.author?.user?.login;
+      const own = !pusher || pusher === node.author?.login;
       return { id: commit.oid, at: commit.committedDate, author, own };
     }),
     reopenedAt: events.findLast((it) => it.__typename === "ReopenedEvent")

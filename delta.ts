@@ -7,6 +7,7 @@ import {
   type Moment,
   provenanceOf,
   type Step,
+  withProof,
 } from "./follow.ts";
 import { compareKeys, inRepos } from "./keys.ts";
 import { entriesOf, type Snapshot, type Tracked } from "./memory.ts";
@@ -23,6 +24,7 @@ import {
   reachOf,
   scanOf,
 } from "./scan.ts";
+import { DEFAULTS, type DiffOptions } from "./settings.ts";
 import { EPOCH } from "./time.ts";
 
 /** What one check read from GitHub. */
@@ -42,28 +44,6 @@ export interface Fetched {
   /** No later than GitHub's time when it was read. By default, `now`. */
   readAt?: string;
 }
-
-/** The settings that decide what is a delta. */
-export interface DiffOptions {
-  /** Days of quiet after which a pull request is stale. Default 14. */
-  staleDays?: number;
-  /** Days for which finished pull requests and the log are kept. Default 90. */
-  pruneDays?: number;
-  /** Repositories whose news waits, as `owner/repo` or `owner/*`. */
-  ignoreRepos?: string[];
-  /** Further logins to treat as bots. */
-  bots?: string[];
-  /** Kinds of delta to consume without reporting. */
-  mute?: Delta["kind"][];
-}
-
-export const DEFAULTS: Required<DiffOptions> = {
-  staleDays: 14,
-  pruneDays: 90,
-  ignoreRepos: [],
-  bots: [],
-  mute: [],
-};
 
 /**
  * What changed between a snapshot and a fetch, and the snapshot in which that
@@ -111,11 +91,8 @@ export function diff(
   const entries = identify(previous, fetched);
   const deferred = { ...scan?.deferred };
   const deltas: Delta[] = [];
-  const record = (
-    id: string,
-    { entry, changes }: Step,
-    provenance?: Provenance,
-  ): void => {
+  const record = (id: string, step: Step, provenance?: Provenance): void => {
+    const { entry, changes } = withProof(step, fetched.proofs?.[id]);
     entries.set(id, defined(entry));
     const about = defined({ ...subjectOf(entry), provenance });
     deltas.push(...changes.map((change) => ({ ...change, ...about })));
@@ -158,12 +135,7 @@ export function diff(
     }
     const heard = listen(before, pull, before ? undefined : floor, moment);
     const step = finished
-      ? followFinished(
-        pull,
-        heard,
-        { outcome, proof: fetched.proofs?.[id] },
-        moment,
-      )
+      ? followFinished(pull, heard, outcome, moment)
       : followOpen(before, pull, heard, moment);
     record(id, step, provenanceOf(pull, now));
   }

@@ -1,7 +1,8 @@
 import { assertEquals } from "@std/assert";
-import { diff, type DiffOptions, type Fetched } from "./delta.ts";
+import { diff, type Fetched } from "./delta.ts";
 import { emptySnapshot } from "./memory.ts";
 import type { Pull } from "./pull.ts";
+import type { DiffOptions } from "./settings.ts";
 import { DAY } from "./time.ts";
 
 const account = { host: "github.com", id: "U_ada", login: "ada" };

@@ -22,9 +22,8 @@ import {
   type ToolCall,
 } from "./tool_schema.ts";
 
-export type { DiffOptions } from "./delta.ts";
 export type { ConfigSchema, Execution, Host } from "./dsh_host.ts";
-export type { Settings } from "./settings.ts";
+export type { DiffOptions, Settings } from "./settings.ts";
 
 /** The plugin's id. */
 export const name = "pr-watch";

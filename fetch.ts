@@ -2,12 +2,13 @@
 // and probes what is known, side by side; later waves follow up on what moved.
 import { planFollowUp, planProbes } from "./budget.ts";
 import { type Client, LANES } from "./client.ts";
-import { type DiffOptions, type Fetched, identify } from "./delta.ts";
+import { type Fetched, identify } from "./delta.ts";
 import { findByKey, readPulls } from "./github.ts";
 import { inRepos } from "./keys.ts";
 import { entriesOf, type Scan, type Snapshot, type Tracked } from "./memory.ts";
 import type { Want } from "./parts.ts";
 import { isOutcomeNews, scanOf } from "./scan.ts";
+import type { DiffOptions } from "./settings.ts";
 import { proveReleases } from "./shipped.ts";
 import { Sightings } from "./sightings.ts";
 import { Survey } from "./survey.ts";
@@ -41,15 +42,8 @@ export async function fetchChanges(
 
   const survey = await firstWave(job, entriesOf(snapshot));
   const entries = identify(snapshot, { pulls: seen.all, ids: seen.ids });
-  const { login } = client.account;
-  await survey.reconcile({
-    open: seen.all.filter((it) =>
-      it.state === "OPEN" && it.author === login
-    ).length,
-    ended: seen.all.filter((it) =>
-      it.state !== "OPEN" && isOutcomeNews(it, entries.get(it.id), scan)
-    ).length,
-  });
+
+  await survey.reconcile(tally(job, entries));
   seen.addListed(survey.readings);
   const complete = await followUp(job, entries);
   const releases = withReleases
@@ -95,27 +89,44 @@ async function firstWave(job: Job, tracked: Tracked[]): Promise<Survey> {
   return survey;
 }
 
+/** How many were seen open, and by how many the finished ones should have grown. */
+function tally(
+  { client, seen, scan }: Job,
+  entries: Map<string, Tracked>,
+): { open: number; ended: number } {
+  let [open, ended] = [0, 0];
+  for (const pull of seen.all) {
+    const entry = entries.get(pull.id);
+    const wasFinished = entry ? entry.state !== "OPEN" : false;
+    if (pull.state === "OPEN") {
+      if (pull.author === client.account.login) open++;
+      if (wasFinished) ended--;
+    } else if (!wasFinished && !scan?.deferred[pull.id]) {
+      if (isOutcomeNews(pull, entry, scan)) ended++;
+    }
+  }
+  return { open, ended };
+}
+
 /** Reads on until all is known. Tells whether the budget allowed that. */
 async function followUp(
   { client, seen, scan, settings, isIgnored }: Job,
   entries: Map<string, Tracked>,
 ): Promise<boolean> {
   // Absence from a listing is no outcome: whatever is missing is looked up.
+  // An entry whose id is unknown stands under its key, and was asked by that.
   const missing = [...entries].filter(([id, { state, key }]) =>
     state === "OPEN" && id !== key && !isIgnored(key) &&
     !seen.pulls.has(id) && !seen.asked.has(id)
   ).map(([id]): Want => ({ id, parts: ["ending"] }));
 
   for (let wave = 2; wave <= MAX_WAVES; wave++) {
-    const progress = seen.all.filter(({ key }) => !isIgnored(key)).map((
+    const pulls = seen.all.filter(({ key }) => !isIgnored(key));
+    const progress = pulls.map((pull) => ({
       pull,
-    ) => (
-      {
-        pull,
-        entry: entries.get(pull.id),
-        asked: seen.asked.get(pull.id) ?? [],
-      }
-    ));
+      entry: entries.get(pull.id),
+      asked: seen.asked.get(pull.id) ?? [],
+    }));
     const plan = planFollowUp(progress, client.spent, scan, settings.bots);
     const wants = [...missing.splice(0), ...plan.wants];
     if (!wants.length) return plan.complete;

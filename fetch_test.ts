@@ -206,7 +206,13 @@ test("one pull request that GitHub always fails on is a notice", async ({ world,
   const { deltas, notices } = await check();
   assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
   assertMatch(notices.join(), /Cannot read a\/b#1 /);
-  assertEquals((await failureOf(check())).code, "github_unavailable");
+  assertMatch(
+    (await failureOf(check())).message,
+    /after 4 tries.*Cannot read a\/b#1 /,
+  );
+  heavy.comment("zed", "Bye");
+  heavy.close();
+  assertEquals((await check()).deltas.map(({ kind }) => kind), ["closed"]);
 });
 
 test("with unreadable commits, a new head is still a push", async ({ world, check, github }) => {

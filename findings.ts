@@ -14,7 +14,6 @@ import {
 import type { Signal } from "./signals.ts";
 import type { Similarity } from "./similarity.ts";
 import type { Superseded } from "./superseded.ts";
-import { type RepoRecord, TIERS } from "./tiers.ts";
 
 /** An open pull request that looks dead. */
 export interface Candidate extends Subject {
@@ -67,6 +66,30 @@ export interface Similar {
   /** The matches and near misses, closest first. */
   matches: Match[];
 }
+
+/** The user's record in one repository. */
+export interface RepoRecord {
+  /** `owner/repo`. */
+  repo: string;
+  /** How many are open. */
+  open: number;
+  /** How many were merged, or landed by a commit. */
+  merged: number;
+  /** How many were closed otherwise. */
+  closed: number;
+  /** From opening to merge; `null` where none was merged. */
+  medianDaysToMerge: number | null;
+  /** The first that fits: 10 merged, any merged, one stale, one closed, else. */
+  tier: "core" | "active" | "idle" | "declining" | "untried";
+}
+
+export const TIERS = [
+  "core",
+  "active",
+  "idle",
+  "declining",
+  "untried",
+] as const;
 
 /** Where the user's work lands. */
 export interface Repos {

@@ -11,7 +11,7 @@ import {
 import { PrWatchError } from "./errors.ts";
 import { quoted } from "./text.ts";
 
-export interface Invocation {
+interface Invocation {
   name: ActionName;
   /** Not yet validated. */
   options: Record<string, unknown>;

@@ -4,15 +4,16 @@ import { isBot } from "./bots.ts";
 import { defined, unique } from "./collections.ts";
 import type { Entry, Tracked } from "./memory.ts";
 import { type Pull, type Refusal, subjectOf } from "./pull.ts";
+import type { Viewpoint } from "./pushes.ts";
 import type { Proof } from "./release.ts";
 import type { Change, Provenance, Reason, Standing } from "./report.ts";
 import { standingOf } from "./standing.ts";
-import { commentOf, digest, markOf, type Setting } from "./talk.ts";
+import { commentOf, digest, markOf } from "./talk.ts";
 import { isAfter, latest } from "./time.ts";
 import { settleFacts } from "./turn.ts";
 
 /** What holds for every pull request of one check. */
-export interface Moment extends Setting {
+export interface Moment extends Viewpoint {
   now: Date;
   /** The number of this check. */
   check: number;
@@ -117,8 +118,9 @@ export function followOpen(
   moment: Moment,
 ): Step {
   const read = readTurn(heard.entry, before, pull, moment);
-  const activeAt = (read ?? heard.entry).talk?.activeAt ?? pull.updatedAt;
-  const entry = { ...read ?? heard.entry, activeAt };
+  const current = read ?? heard.entry;
+  const activeAt = current.talk?.activeAt ?? pull.updatedAt;
+  const entry = { ...current, activeAt };
   const standing = standingOf(entry, moment.staleDays, moment.now);
   const { turn, reasons } = standing;
   // An update that was not read may be a person's.
@@ -151,19 +153,17 @@ export function followOpen(
     }
   }
 
-  const partly = turn === "unknown" || (read?.facts?.rollup && !read.facts.ci);
-  const leftOutOfBaseline = !read && !moment.lastCheck;
+  const lacksRuns = entry.facts?.rollup === "red" && !entry.facts.ci;
+  let { foundAt } = entry;
+  if (read && turn !== "unknown" && !lacksRuns) foundAt = undefined;
+  if (!read && !moment.lastCheck) foundAt = moment.readAt;
   return {
     changes,
     entry: {
       ...entry,
       staleReported: staleTold || stale,
       told: unique([...told, ...due.flatMap((reason) => reason.id ?? [])]),
-      foundAt: leftOutOfBaseline
-        ? moment.readAt
-        : !read || partly
-        ? entry.foundAt
-        : undefined,
+      foundAt,
       unannounced: undefined,
       outcome: undefined,
       reportedAt: undefined,
@@ -231,7 +231,7 @@ function isOldNews(
 export function followFinished(
   pull: Pull,
   heard: Step,
-  news: { outcome: boolean; proof?: Proof },
+  isNews: boolean,
   { now, lastCheck }: Moment,
 ): Step {
   const changes = [...heard.changes];
@@ -245,18 +245,29 @@ export function followFinished(
     facts: undefined,
     talk: undefined,
   };
-  if (news.outcome && pull.outcome) {
+  if (isNews && pull.outcome) {
     changes.push(pull.outcome);
     // A clock that is behind must not shorten the time for which it is kept.
     entry.reportedAt = latest([now.toISOString(), pull.updatedAt]);
     entry.shipping = undefined;
   }
-  if (news.proof?.release) {
-    const { tag, url, at, prerelease } = news.proof.release;
-    changes.push({ kind: "released", at, tag, releaseUrl: url, prerelease });
-  }
-  entry.shipping = news.proof ?? entry.shipping;
   return { entry, changes };
+}
+
+/** Adds what was proven about releases, whether or not it was read itself. */
+export function withProof(step: Step, proof: Proof | undefined): Step {
+  if (!proof) return step;
+  const entry = { ...step.entry, shipping: proof };
+  if (!proof.release) return { ...step, entry };
+  const { tag, url: releaseUrl, at, prerelease } = proof.release;
+  const released: Change = {
+    kind: "released",
+    at,
+    tag,
+    releaseUrl,
+    prerelease,
+  };
+  return { entry, changes: [...step.changes, released] };
 }
 
 /** Only a refusal of access makes an open one unresolved, and only once. */

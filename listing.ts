@@ -2,7 +2,7 @@
 // rather than search, which lags and stops at 1,000.
 import * as z from "zod";
 import type { Client, Draft, Query } from "./client.ts";
-import { sum } from "./collections.ts";
+import { sum, unique } from "./collections.ts";
 import { type Found, isReading, toFound } from "./github.ts";
 import { MAX_OPEN_PULLS, tooLarge } from "./limits.ts";
 import { coreNode, pageOf, pullNode, type Reading } from "./nodes.ts";
@@ -120,6 +120,6 @@ export class Listing {
 
 /** One notice for each reason why pull requests are missing from a listing. */
 export function hiddenNotices(refusals: Refusal[]): string[] {
-  return [...new Set(refusals.map(({ reason }) => reason))]
+  return unique(refusals.map(({ reason }) => reason))
     .map((reason) => `Some of your pull requests are hidden (${reason}).`);
 }

@@ -107,7 +107,7 @@ export interface Facts extends Status {
 
 /** What a conversation means for the turn. It stands in for reading it again. */
 export interface Talk {
-  /** A fingerprint of all that this was made from, but for `resolved`. */
+  /** What a probe showed when this was made. If that moves, it is made anew. */
   mark: string;
   /** The fingerprint of which threads were resolved. */
   resolved: string;
@@ -216,7 +216,8 @@ const entrySchema = z.looseObject({
   told: strings.optional(),
   foundAt: time.optional(),
   facts: factsSchema.optional(),
-  talk: talkSchema.optional(),
+  // Only a cache: in another shape, it is read from GitHub again.
+  talk: talkSchema.optional().catch(undefined),
   readIn: z.number().optional(),
   outcome: outcomeSchema.optional(),
   reportedAt: time.optional(),

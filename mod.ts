@@ -23,14 +23,21 @@ import type { ReviewArgs } from "./review.ts";
 import type { SimilarArgs } from "./similar.ts";
 import type { CheckArgs, LogArgs } from "./watch.ts";
 
-export { diff, type DiffOptions, type Fetched } from "./delta.ts";
+export { diff, type Fetched } from "./delta.ts";
 export { type ErrorCode, PrWatchError } from "./errors.ts";
 export { render, type RenderOptions } from "./render.ts";
 
 export type { Options } from "./actions.ts";
 export type { ArchiveArgs, Archiving } from "./archive.ts";
 export type { LeftoverBranch } from "./branches.ts";
-export type { Candidate, Match, Repos, Review, Similar } from "./findings.ts";
+export type {
+  Candidate,
+  Match,
+  RepoRecord,
+  Repos,
+  Review,
+  Similar,
+} from "./findings.ts";
 export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
 export type { Entry, Facts, Push, Scan, Snapshot, Talk } from "./memory.ts";
 export type { Collision, Duplicates, Pair } from "./overlap.ts";
@@ -66,12 +73,12 @@ export type {
 } from "./report.ts";
 export type { ReviewArgs } from "./review.ts";
 export type { Reach } from "./scan.ts";
-export type { Settings } from "./settings.ts";
+export type { DiffOptions, Settings } from "./settings.ts";
 export type { Signal } from "./signals.ts";
 export type { SimilarArgs } from "./similar.ts";
 export type { Similarity } from "./similarity.ts";
 export type { Superseded } from "./superseded.ts";
-export type { RepoRecord } from "./tiers.ts";
+
 export type { CheckArgs, LogArgs } from "./watch.ts";
 
 /**

@@ -67,7 +67,7 @@ const STRONGEST = 15;
 /** Below this, a pair with no file in common shares only stray words. */
 const NOTABLE = 0.3;
 
-/** Of `doomed` keys, which are dead or superseded, none is kept over another. */
+/** A `doomed` one, which is dead or superseded, is kept only if all are. */
 export function findOverlap(
   pulls: Detailed[],
   doomed: Set<string>,
@@ -193,7 +193,8 @@ function keeper(
     other === pull || compareTimes(pull.updatedAt, other.updatedAt) > 0
   );
   const reasons = [
-    pulls.every((it) => doomed.has(it.key) !== (it === pull)) &&
+    !doomed.has(pull.key) &&
+    pulls.every((it) => it === pull || doomed.has(it.key)) &&
     "the rest are dead or superseded",
     own > 0 && `it alone changes ${plural(own, "file")}`,
     pull.progress !== "none" && `it was ${pull.progress}`,

@@ -47,13 +47,16 @@ export function nextParts(
   bots: string[],
 ): Part[] {
   const { pull, entry, asked } = progress;
-  const untried = (part: Part): boolean => !asked.flat().includes(part);
+
   if (pull.state === "OPEN") return nextOpenParts(progress, bots);
 
   const news = isOutcomeNews(pull, entry, scan);
   if (!entry && !news) return [];
-  const ending = news && !pull.outcome && untried("ending");
-  const talk = hasUnreadWords(pull, entry, scan) && untried("talk");
+  // It is asked again by itself if it failed along with the conversation.
+  const ending = news && !pull.outcome &&
+    !asked.some((it) => it.join() === "ending");
+  const talk = hasUnreadWords(pull, entry, scan) &&
+    !asked.flat().includes("talk");
   return [...ending ? ["ending" as const] : [], ...talk ? TALK : []];
 }
 

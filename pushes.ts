@@ -1,32 +1,57 @@
 // GitHub has no push time, so a commit's date stands in, within what is certain.
-import type { Push } from "./memory.ts";
+import { isBot } from "./bots.ts";
+import type { Entry, Push, Talk } from "./memory.ts";
 import type { Conversation, Pull } from "./pull.ts";
-import { earliest, latest } from "./time.ts";
+import { earliest, isAfter, latest, shift } from "./time.ts";
 
-export interface LastPush extends Push {
-  /** Its commit and all on top of it: the heads that it may have had. */
-  heads: string[];
-  /** Whether an earlier reading had another commit. */
-  isNew: boolean;
+/** Who the user is, who does not count, and when this is read. */
+export interface Viewpoint {
+  login: string;
+  bots: string[];
+  /** No later than GitHub's time when it was read. */
+  readAt: string;
+  lastCheck?: string;
 }
 
-/** The last of the commits that count. It keeps the time it was first given. */
-export function lastPush(
-  pull: Pull & { conversation: Conversation },
-  counts: (commit: Conversation["commits"][0]) => boolean,
-  known: Push | undefined,
-  readAt: string,
-): LastPush {
-  const { commits, seenAs } = pull.conversation;
-  const index = commits.findLastIndex(counts);
-  const heads = commits.slice(Math.max(index, 0)).map(({ id }) => id)
-    .concat(seenAs.commit);
-  // Where no commit is readable, any change of head is a push.
-  const commit = commits[index]?.id ??
-    (commits.length && known?.commit || seenAs.commit);
-  if (known?.commit === commit) return { ...known, heads, isNew: false };
+type Commit = Conversation["commits"][0];
 
-  const dated = commits[index]?.at ?? pull.createdAt;
-  const at = earliest(dated, latest([readAt, pull.updatedAt]));
-  return { commit, at, heads, isNew: known !== undefined };
+/** `heads` are the commits that have been the head since the user's last push. */
+export function pushesOf(
+  pull: Pull & { conversation: Conversation },
+  before: Entry | undefined,
+  { bots, readAt, lastCheck }: Viewpoint,
+): Pick<Talk, "push" | "anyPush"> & { heads: string[] } {
+  const { commits, seenAs } = pull.conversation;
+  const byPerson = ({ author }: Commit): boolean => !isBot(author, bots);
+  const ownIndex = commits.findLastIndex((it) => it.own && byPerson(it));
+
+  /** A push keeps its first time. `adjust` dates one that is new to us. */
+  const pushAt = (
+    index: number,
+    known: Push | undefined,
+    adjust: (at: string) => string,
+  ): Push => {
+    // Where no commit is readable, any change of head is a push.
+    const fallback = commits.length ? known?.commit : undefined;
+    const commit = commits[index]?.id ?? fallback ?? seenAs.commit;
+    if (known?.commit === commit) return known;
+    const dated = commits[index]?.at ?? pull.createdAt;
+    const at = earliest(dated, latest([readAt, pull.updatedAt]));
+    return { commit, at: known ? adjust(at) : at };
+  };
+
+  // A commit that an earlier reading lacked was pushed after all that it had.
+  const push = pushAt(
+    ownIndex,
+    before?.talk?.push,
+    (at) => latest([at, before?.activeAt && shift(before.activeAt, 1)]),
+  );
+  // Of an old commit that is pushed late, only `updatedAt` tells the time.
+  const anyPush = pushAt(
+    commits.findLastIndex(byPerson),
+    before?.talk?.anyPush,
+    (at) => isAfter(lastCheck, at) ? pull.updatedAt : at,
+  );
+  const since = commits.slice(Math.max(ownIndex, 0)).map(({ id }) => id);
+  return { push, anyPush, heads: [push.commit, ...since, seenAs.commit] };
 }

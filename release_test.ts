@@ -105,3 +105,16 @@ test("nightlies neither hide the stable releases nor cost later checks a wave", 
   repo.release("v1.1.0");
   assertEquals(await tags(rig), [["v1.1.0", false]]);
 });
+
+test("one release is reported for all that it contains, also after a rename", async ({ world, check, news }) => {
+  const pulls = Array.from({ length: 30 }, () => world.open("a/b", "A"));
+  await check();
+  for (const pull of pulls) {
+    pull.merge();
+    world.wait(0.1);
+  }
+  await check();
+  world.repo("a/b").rename("a/c");
+  world.repo("a/c").release("v1");
+  assertEquals([(await news()).length, await news()], [30, []]);
+});

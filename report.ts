@@ -144,6 +144,24 @@ export const DELTA_KINDS = [
   "new",
 ] as const;
 
+/** The groups of open pull requests, most urgent first. */
+export const GROUPS = [
+  "you",
+  "ready",
+  "waiting",
+  "unknown",
+  "draft",
+  "frozen",
+] as const;
+
+export function groupOf(standing: Standing): typeof GROUPS[number] {
+  if (standing.frozen) return "frozen";
+  return standing.draft ? "draft" : standing.turn ?? "unknown";
+}
+
+/** Ends the reason for `ready` where the merge is the user's to make. */
+export const YOU_CAN_MERGE = "you can merge it";
+
 export const time = z.iso.datetime({ offset: true });
 export const strings = z.array(z.string());
 export const subject = { key: z.string(), url: z.string(), title: z.string() };

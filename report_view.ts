@@ -3,14 +3,17 @@ import { groupBy, unique } from "./collections.ts";
 import {
   type Comment,
   DELTA_KINDS,
+  groupOf,
+  GROUPS,
   type Log,
   type LogEvent,
   type OpenPull,
   type Reason,
   type Report,
   type Standing,
+  YOU_CAN_MERGE,
 } from "./report.ts";
-import { groupOf, GROUPS } from "./standing.ts";
+
 import { listSome } from "./text.ts";
 import { ago } from "./time.ts";
 import type { Fact, Item, Section, Tone, View, Voice } from "./view.ts";
@@ -232,9 +235,7 @@ function advice({ turn, draft, reasons }: Standing): string {
   if (draft) return "finish it or close it";
   if (turn === "you") return "it waits for your answer";
   if (turn === "unknown") return "look at it, then answer or nudge them";
-  return reasons[0]?.text.endsWith("you can merge it")
-    ? "merge it"
-    : "nudge them";
+  return reasons[0]?.text.endsWith(YOU_CAN_MERGE) ? "merge it" : "nudge them";
 }
 
 function reasonText({ text, checks }: Reason, voice: Voice): string {

@@ -38,7 +38,7 @@ export function runRepos(context: Context<Repos>): Promise<Repos> {
     seen.addListed(open.readings);
 
     const isIgnored = inRepos(ignoreRepos);
-    const pulls = [...seen.pulls.values()].filter(({ key }) => !isIgnored(key));
+    const pulls = seen.all.filter(({ key }) => !isIgnored(key));
     const entries = identify(snapshot, { pulls });
     const now = context.now();
     const hidden = hiddenNotices([

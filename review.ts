@@ -109,7 +109,8 @@ async function review(
   const merged = merges.readings.map(toBranched)
     .filter((pull) => isAfter(pull.closedAt, horizon) && !isIgnored(pull.key));
   const branches = leftoverBranches(merged, open, config.hostname);
-  if (hidden.length && branches.splice(0).length) {
+  const withheld = hidden.length > 0 && branches.length > 0;
+  if (withheld) {
     notices.push(
       "No branch is listed: a hidden pull request may still use it.",
     );
@@ -143,7 +144,7 @@ async function review(
     duplicates,
     superseded,
     collisions,
-    branches,
+    branches: withheld ? [] : branches,
     notices,
     mermaid: args.mermaid ? drawOverlap(active, strongest, notices) : undefined,
   });

@@ -1,10 +1,32 @@
 // The settings that config.json, flags, library options and dsh all share.
 import * as z from "zod";
-import type { DiffOptions } from "./delta.ts";
+
 import { type ErrorCode, PrWatchError } from "./errors.ts";
 import { parseRepo } from "./keys.ts";
-import { DELTA_KINDS } from "./report.ts";
+import { type Delta, DELTA_KINDS } from "./report.ts";
 import { clip, oneLine, quoted } from "./text.ts";
+
+/** The settings that decide what is a delta. */
+export interface DiffOptions {
+  /** Days of quiet after which a pull request is stale. Default 14. */
+  staleDays?: number;
+  /** Days for which finished pull requests and the log are kept. Default 90. */
+  pruneDays?: number;
+  /** Repositories whose news waits, as `owner/repo` or `owner/*`. */
+  ignoreRepos?: string[];
+  /** Further logins to treat as bots. */
+  bots?: string[];
+  /** Kinds of delta to consume without reporting. */
+  mute?: Delta["kind"][];
+}
+
+export const DEFAULTS: Required<DiffOptions> = {
+  staleDays: 14,
+  pruneDays: 90,
+  ignoreRepos: [],
+  bots: [],
+  mute: [],
+};
 
 /** The keys of `config.json`. */
 export interface Settings extends DiffOptions {

@@ -75,7 +75,8 @@ function awaitedCommits(
     const { commit, at } = (news ? pull.outcome : known) ?? {};
     const key = (pull ?? entry)?.key;
     if (!commit || !at || !key) return [];
-    const { notIn = [], readTo } = !news && entry?.shipping || {};
+    const proof = news ? undefined : entry?.shipping;
+    const { notIn = [], readTo } = proof ?? {};
     return { id, repo: repoOf(key), commit, at, notIn, readTo };
   });
 }
@@ -93,7 +94,9 @@ async function releasesByRepo(
 
   return new Map(
     await Promise.all(byRepo.map(async ([repo, group]) => {
-      const reading = seen.releases.get(repo);
+      // The repository may have been renamed since its entries were read.
+      const renamed = seen.pulls.get(group[0].id)?.key;
+      const reading = seen.releases.get(renamed ? repoOf(renamed) : repo);
       if (!reading) return [repo, undefined] as const;
       const { node } = reading;
       const enough = (): boolean => {
@@ -123,7 +126,7 @@ async function compareAll(
   for (let left = awaited; left.length;) {
     const questions = left.flatMap((it) => {
       const recent = releases.get(it.repo);
-      const next = recent && releasesToAsk(recent, it) || [];
+      const next = recent ? releasesToAsk(recent, it) : [];
       if (recent && !next.length) {
         const readTo = latest([it.readTo, ...recent.map(({ at }) => at)]);
         proofs[it.id] = { notIn: it.notIn, readTo };
@@ -137,9 +140,12 @@ async function compareAll(
 
     const answers = await contains(client, questions);
     left = [];
-    for (const [it, own] of groupBy(questions, (it) => it.awaited)) {
+    for (const [it, own] of groupBy(questions, ({ awaited }) => awaited)) {
       const said = own.map((question) => answers.get(question));
-      const { release, notIn } = proofOf(own.map((it) => it.release), said);
+      const { release, notIn } = proofOf(
+        own.map(({ release }) => release),
+        said,
+      );
       it.notIn = [...it.notIn, ...notIn];
       proofs[it.id] = defined({ release, notIn: it.notIn, readTo: it.readTo });
       if (release) settled.add(it);

@@ -64,7 +64,7 @@ export class Sightings {
       if (found.partial) {
         this.refusals[id] = {
           code: "failed",
-          reason: "GitHub fails on its merge state",
+          reason: "GitHub fails on its merge state or CI",
         };
       }
       if (this.asked.get(id)?.at(-1)?.includes("talk") && !pull.conversation) {

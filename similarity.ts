@@ -24,8 +24,9 @@ export interface Work {
 
 /** A work, prepared for comparison within one set of works. */
 export interface Profile {
-  heading: string;
-  title: Word[];
+  title: string;
+  /** Those of the title. */
+  words: Word[];
   /** The TF-IDF weight of each stem, of length 1. */
   weights: Map<string, number>;
   spelling: Map<string, string>;
@@ -69,8 +70,8 @@ export function profile<T extends Work>(works: T[]): Map<T, Profile> {
       weights.set(stem, weight + (weights.get(stem) ?? 0));
     }
     return [work, {
-      heading: work.title,
-      title,
+      title: work.title,
+      words: title,
       weights: new Map(scale([...weights], 1)),
       spelling: spellings[i],
       files: new Set(work.files),
@@ -103,7 +104,7 @@ export function scoreOf(a: Profile, b: Profile): number {
 
 export function compare(a: Profile, b: Profile): Similarity {
   const { text, files, issues } = partsOf(a, b);
-  const pull = (stem: string): number =>
+  const sharedWeight = (stem: string): number =>
     (a.weights.get(stem) ?? 0) * (b.weights.get(stem) ?? 0);
   return {
     score: round(scoreOf(a, b)),
@@ -113,8 +114,8 @@ export function compare(a: Profile, b: Profile): Similarity {
       issues: issues && round(issues),
     }),
     shared: {
-      words: [...a.weights.keys()].filter(pull).sort((x, y) =>
-        pull(y) - pull(x)
+      words: [...a.weights.keys()].filter(sharedWeight).sort((x, y) =>
+        sharedWeight(y) - sharedWeight(x)
       )
         .slice(0, 10).map((stem) => a.spelling.get(stem) ?? stem),
       files: common(a.files, b.files),
@@ -154,19 +155,19 @@ export function isSame(a: Profile, b: Profile, threshold: number): boolean {
 
 /** Whether a finished pull request like this one may have been another chore. */
 export function isChore(profile: Profile): boolean {
-  return namesNothing(mentionsOf(profile).title);
+  return namesNothing(mentionsOf(profile).stems);
 }
 
-function mentionsOf({ heading, title, weights, files }: Profile): Mentions {
-  return { heading, title: title.map(({ stem }) => stem), all: weights, files };
+function mentionsOf({ title, words, weights, files }: Profile): Mentions {
+  return { title, stems: words.map(({ stem }) => stem), all: weights, files };
 }
 
 /** The words that best find a change like this one, at most `most`. */
-export function keywords({ title, weights }: Profile, most: number): string[] {
+export function keywords({ words, weights }: Profile, most: number): string[] {
   const rarity = ({ stem, text }: Word): number =>
     (weights.get(stem) ?? 0) + Math.min(text.length, 8) / 100;
   return unique(
-    [...title].sort((a, b) => rarity(b) - rarity(a)).map((it) => it.text),
+    [...words].sort((a, b) => rarity(b) - rarity(a)).map((it) => it.text),
   )
     .slice(0, most);
 }

@@ -3,19 +3,15 @@ import { defined } from "./collections.ts";
 import { compareKeys } from "./keys.ts";
 import type { Entry, Tracked } from "./memory.ts";
 import { type Pull, subjectOf } from "./pull.ts";
-import type { Counts, OpenPull, Standing } from "./report.ts";
+import {
+  type Counts,
+  groupOf,
+  GROUPS,
+  type OpenPull,
+  type Standing,
+} from "./report.ts";
 import { compareTimes, daysSince } from "./time.ts";
 import { turnOf, type Verdict } from "./turn.ts";
-
-/** The groups of open pull requests, most urgent first. */
-export const GROUPS = [
-  "you",
-  "ready",
-  "waiting",
-  "unknown",
-  "draft",
-  "frozen",
-] as const;
 
 const ARCHIVED = { code: "archived", text: "archived by you" };
 
@@ -55,11 +51,6 @@ function verdictOf({ unreadable, draft, facts, talk }: Entry): Verdict {
   if (draft) return only("waiting", "draft", "a draft");
   if (!facts || !talk) return only("unknown", "unread", "turn not read yet");
   return turnOf(facts, talk);
-}
-
-export function groupOf(standing: Standing): typeof GROUPS[number] {
-  if (standing.frozen) return "frozen";
-  return standing.draft ? "draft" : standing.turn ?? "unknown";
 }
 
 /** The open pull requests, most urgent and then most recently active first. */

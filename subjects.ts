@@ -4,24 +4,25 @@ import { wordsOf } from "./words.ts";
 
 export interface Mentions {
   /** The title as written. */
-  heading: string;
+  title: string;
   /** The stems of the title, in order. */
-  title: string[];
+  stems: string[];
   /** The stems of the title and the body. */
   all: Map<string, unknown>;
   files: Set<string>;
 }
 
-const stems = (text: string): string[] => wordsOf(text).map(({ stem }) => stem);
+const stemsOf = (text: string): string[] =>
+  wordsOf(text).map(({ stem }) => stem);
 
 // Listed one by one, so that loading this module needs no segmenter.
 const ADDING = ["add", "添加", "新增"];
 const VAGUE = [
   ...ADDING,
-  ...stems("fix handle implement improve support update"),
+  ...stemsOf("fix handle implement improve support update"),
   ...["支持", "修复", "更新"],
 ];
-const GENERIC = stems(
+const GENERIC = stemsOf(
   `broken bug changelog dependencies docs entry flaky link md new readme tests
   typo`,
 );
@@ -33,21 +34,21 @@ export function differInSubject(a: Mentions, b: Mentions): boolean {
   const allShared = (kind: RegExp): boolean =>
     shared.length > 0 && shared.every((path) => kind.test(path));
   if (a.files.size && b.files.size && !shared.length) return true;
-  if (a.title.includes("revert") !== b.title.includes("revert")) return true;
-  if (namesNothing(a.title) && namesNothing(b.title)) {
+  if (a.stems.includes("revert") !== b.stems.includes("revert")) return true;
+  if (namesNothing(a.stems) && namesNothing(b.stems)) {
     return unknownTo(b, a.all.keys()).length > 0 &&
       unknownTo(a, b.all.keys()).length > 0;
   }
   const [entryA, entryB] = [entryName(a), entryName(b)];
   if (entryA && entryB && allShared(LIST_FILE)) return entryA !== entryB;
 
-  const [onlyA, onlyB] = [unknownTo(b, a.title), unknownTo(a, b.title)];
+  const [onlyA, onlyB] = [unknownTo(b, a.stems), unknownTo(a, b.stems)];
   if (!onlyA.length || !onlyB.length) return false;
   if ([...onlyA, ...onlyB].every((stem) => VAGUE.includes(stem))) return false;
   if (frame(a, b) === frame(b, a)) return true;
 
-  const [addedA, addedB] = [a, b].map(({ title }) =>
-    title.find((_, i) => i < 4 && ADDING.includes(title[i - 1]))
+  const [addedA, addedB] = [a, b].map(({ stems }) =>
+    stems.find((_, i) => i < 4 && ADDING.includes(stems[i - 1]))
   );
   if (!addedA || !addedB) return false;
   return allShared(DATA_FILE) ||
@@ -64,14 +65,14 @@ function unknownTo({ all }: Mentions, stems: Iterable<string>): string[] {
 }
 
 /** The whole name in "Add Vue Router to Tools", which "Vue" does not match. */
-function entryName({ heading }: Mentions): string | undefined {
-  const [, rest] = heading.match(/^(?:\S+:\s+)?add(?:s|ed)?:?\s+(.+)/i) ?? [];
+function entryName({ title }: Mentions): string | undefined {
+  const [, rest] = title.match(/^(?:\S+:\s+)?add(?:s|ed)?:?\s+(.+)/i) ?? [];
   const [name] = rest?.split(/\s(?:to|under|in|[-–—])\s|[:,(]/i) ?? [];
-  return name && stems(name).filter((stem) => !GENERIC.includes(stem)).join();
+  return name && stemsOf(name).filter((stem) => !GENERIC.includes(stem)).join();
 }
 
 /** The title, with a gap for each run of words that the other title lacks. */
 function frame(own: Mentions, other: Mentions): string {
-  return own.title.map((stem) => other.title.includes(stem) ? stem : "…")
+  return own.stems.map((stem) => other.stems.includes(stem) ? stem : "…")
     .join(" ").replace(/…( …)+/g, "…");
 }

@@ -10,6 +10,7 @@ const PAIRS: [boolean, string, string][] = [
     "Fix a typo in the README||README.md",
   ],
   [true, "添加深色模式||a.css", "支持深色模式||a.css"],
+  [false, "Add 'timeout' option||a.ts", "Add 'proxy' option||a.ts"],
   [false, "Add Vue||README.md", "Add Vue Router||README.md"],
   [false, "Add ripgrep||README.md", "Add ripgrep-all||README.md"],
   [false, "Add C bindings||README.md", "Add R bindings||README.md"],

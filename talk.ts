@@ -2,20 +2,11 @@
 import { isBareCommand, isBot } from "./bots.ts";
 import { groupBy } from "./collections.ts";
 import type { Entry, Talk } from "./memory.ts";
-import type { Actor, Conversation, Pull, Remark } from "./pull.ts";
-import { lastPush } from "./pushes.ts";
+import type { Conversation, Pull, Remark } from "./pull.ts";
+import { pushesOf, type Viewpoint } from "./pushes.ts";
 import type { Comment, Reason } from "./report.ts";
 import { excerpt } from "./text.ts";
-import { isAfter, latest, shift } from "./time.ts";
-
-/** Who the user is, who does not count, and when this is read. */
-export interface Setting {
-  login: string;
-  bots: string[];
-  /** No later than GitHub's time when it was read. */
-  readAt: string;
-  lastCheck?: string;
-}
+import { isAfter, latest } from "./time.ts";
 
 /** The words of the user and the maintainers, and what answers them. */
 interface Exchange {
@@ -33,39 +24,21 @@ interface Exchange {
 export function digest(
   pull: Pull & { conversation: Conversation },
   before: Entry | undefined,
-  setting: Setting,
+  viewpoint: Viewpoint,
 ): Talk {
   const { remarks, reopenedAt, seenAs } = pull.conversation;
   const apps = remarks.filter(({ author }) => author.app).map(({ author }) =>
     author.login
   );
-  const byBot = ({ author }: { author: Actor }): boolean =>
-    isBot(author, setting.bots);
-  const { readAt, lastCheck } = setting;
-
-  // A commit that an earlier reading lacked was pushed after all that it had.
-  const own = lastPush(
-    pull,
-    (it) => it.own && !byBot(it),
-    before?.talk?.push,
-    readAt,
-  );
-  const since = own.isNew ? before?.activeAt : undefined;
-  const push = {
-    commit: own.commit,
-    at: latest([own.at, since && shift(since, 1)]),
-  };
-  // Of an old commit that is pushed late, only `updatedAt` tells the time.
-  const any = lastPush(pull, (it) => !byBot(it), before?.talk?.anyPush, readAt);
-  const late = any.isNew && isAfter(lastCheck, any.at);
-  const anyPush = { commit: any.commit, at: late ? pull.updatedAt : any.at };
-  const exchange = exchangeOf(pull.conversation, setting, own.heads, push.at);
+  const byBot = ({ author }: Remark): boolean => isBot(author, viewpoint.bots);
+  const { push, anyPush, heads } = pushesOf(pull, before, viewpoint);
+  const exchange = exchangeOf(pull.conversation, viewpoint, heads, push.at);
 
   const threads = unresolvedThreads(exchange);
   const answers = threads.flatMap(({ answeredAt }) => answeredAt ?? []);
   const requests = standingRequests(exchange);
   const unanswered = requests.filter((it) => !isRequestAnswered(exchange, it));
-  const comments = unansweredComments(exchange, [...setting.bots, ...apps]);
+  const comments = unansweredComments(exchange, [...viewpoint.bots, ...apps]);
   const asks = [
     ...unanswered.map((it) => ask("changes_requested", it)),
     ...threads.filter((it) => !it.answeredAt)
@@ -77,7 +50,7 @@ export function digest(
   ];
   const botRemark = remarks.findLast((it) => byBot(it) && it.body.trim());
   return {
-    mark: markOf({ ...pull, ...seenAs }, setting.bots),
+    mark: markOf({ ...pull, ...seenAs }, viewpoint.bots),
     resolved: pull.resolved ?? "",
     asks: [...groupBy(asks, (it) => it.id).values()].map(([first]) => first),
     answeredRequest: unanswered.length < requests.length,
@@ -115,7 +88,7 @@ export function commentOf(remark: Remark): Comment {
 
 function exchangeOf(
   conversation: Conversation,
-  { login, bots }: Setting,
+  { login, bots }: Viewpoint,
   heads: string[],
   pushedAt: string,
 ): Exchange {

@@ -1,32 +1,9 @@
 // How a repository has treated the user's pull requests.
 import { groupBy, round } from "./collections.ts";
+import { type RepoRecord, TIERS } from "./findings.ts";
 import { repoOf } from "./keys.ts";
 import type { Pull } from "./pull.ts";
 import { compareTimes, DAY } from "./time.ts";
-
-/** The user's record in one repository. */
-export interface RepoRecord {
-  /** `owner/repo`. */
-  repo: string;
-  /** How many are open. */
-  open: number;
-  /** How many were merged, or landed by a commit. */
-  merged: number;
-  /** How many were closed otherwise. */
-  closed: number;
-  /** From opening to merge; `null` where none was merged. */
-  medianDaysToMerge: number | null;
-  /** The first that fits: 10 merged, any merged, one stale, one closed, else. */
-  tier: "core" | "active" | "idle" | "declining" | "untried";
-}
-
-export const TIERS = [
-  "core",
-  "active",
-  "idle",
-  "declining",
-  "untried",
-] as const;
 
 const CORE_MERGES = 10;
 

@@ -2,7 +2,7 @@
 // reasons that come from the conversation.
 import type { Facts, Talk } from "./memory.ts";
 import type { Pull, Status } from "./pull.ts";
-import type { Reason, Turn } from "./report.ts";
+import { type Reason, type Turn, YOU_CAN_MERGE } from "./report.ts";
 import { listSome } from "./text.ts";
 import { isAfter } from "./time.ts";
 
@@ -91,7 +91,7 @@ function unknowns({ ci, conflict, mergeState }: Facts): Rule[] {
 
 function whyReady(facts: Facts, talk: Talk): Reason {
   const by = talk.approvers.length ? ` by ${listSome(talk.approvers, 3)}` : "";
-  const who = facts.canMerge ? "you can merge it" : "a maintainer can merge it";
+  const who = facts.canMerge ? YOU_CAN_MERGE : "a maintainer can merge it";
   return isApproved(facts, talk)
     ? { code: "approved", text: `approved${by}; ${who}` }
     : { code: "mergeable", text: who };

@@ -202,6 +202,13 @@ const CASES: [string, Act[], string][] = [
     [says("mia", "/hold\nPlease add a test")],
     "you commented",
   ],
+  ["prose that starts with a bot's name", [
+    says("mia", "@bors r- this breaks the build, please fix it"),
+  ], "you commented"],
+  ["a maintainer's rebase answers nothing", [
+    requests(),
+    (it) => it.push({ committer: "omar" }),
+  ], "you changes_requested"],
   ["a mention is no command", [says("mia", "@ada ping")], "you commented"],
   ["an outsider's words", [
     says("zed"),

@@ -37,7 +37,10 @@ export function runCheck(
     const now = context.now();
     const { deltas, snapshot } = diff(previous, fetched, now, config);
     // A fetch that failed in part may report the rest, but never "no changes".
-    if (session.client.gaveUp && !deltas.length) throw session.client.gaveUp;
+    if (session.client.gaveUp && !deltas.length) {
+      session.notices.push(...fetched.notices);
+      throw session.client.gaveUp;
+    }
     const standing = args.quiet ? previous.notices ?? [] : [];
     const result: Report = {
       ...stateOf(snapshot, config, now, args.all || !remembers),

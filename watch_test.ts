@@ -270,6 +270,7 @@ test("a clock that jumps past pruneDays and back loses nothing", async ({ world,
 
 test("an outcome that was hidden with no sign is found by the count", async ({ world, check, news }) => {
   await check();
+  const closed = world.open("a/b", "Closed").close();
   const { repository } = world.open("x/private", "A").merge();
   repository.access = "gone";
   world.wait(1);
@@ -278,7 +279,8 @@ test("an outcome that was hidden with no sign is found by the count", async ({ w
   world.open("a/b", "Later");
   await check();
   repository.access = "open";
-  assertEquals(await news(), ["merged x/private#1"]);
+  closed.reopen();
+  assertEquals(await news(), ["merged x/private#1", "reopened a/b#1"]);
 });
 
 test("comments in an ignored repository outlast pruning", async ({ world, check, news }) => {

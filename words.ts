@@ -20,7 +20,10 @@ const BODY_EXCERPT = 600;
 let segmenter: Intl.Segmenter | undefined;
 
 export function wordsOf(text: string): Word[] {
-  const runs = text.normalize("NFKC").toLowerCase().replace(/['’][a-z]+/g, "")
+  const runs = text.normalize("NFKC").toLowerCase().replace(
+    /(?<=[a-z])['’](?:s|t|d|m|re|ve|ll)\b/g,
+    "",
+  )
     .match(/\d+(?:\.\d+)+|\b[a-z](?:\+\+|#)|[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return runs.flatMap(segment).filter((word) => !STOP_WORDS.has(word))
     .map((word) => ({ text: word, stem: stemOf(word) }));

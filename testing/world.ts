@@ -179,7 +179,7 @@ export class FakePull {
   timelineItems: FakeNode[] = [];
   paths: string[] = [];
   closes: number[] = [];
-  #commits: { oid: string; committedDate: string; author: object }[] = [];
+  #commits: object[] = [];
   #world: World;
 
   constructor(world: World, repo: FakeRepo, title: string) {
@@ -244,13 +244,16 @@ export class FakePull {
   }
 
   /** A new head commit, on which CI passes. */
-  push({ by = this.author?.login ?? "", date = "" } = {}): this {
+  push(
+    { by = this.author?.login ?? "", date = "", committer = "web-flow" } = {},
+  ): this {
     this.updatedAt = this.#world.tick();
     this.tip = this.headRefOid = this.#world.oid();
     this.#commits.push({
       oid: this.headRefOid,
       committedDate: date || this.updatedAt,
       author: { name: by, user: { login: by } },
+      committer: { user: { login: committer } },
     });
     return this.ci({ test: "SUCCESS" });
   }
