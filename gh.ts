@@ -35,6 +35,8 @@ const ENV = {
   GH_TELEMETRY: "0",
   GH_NO_UPDATE_NOTIFIER: "1",
   GH_PROMPT_DISABLED: "1",
+  // Spares each short-lived gh a garbage collection during its start.
+  GOGC: "400",
 };
 
 /** Under a scoped `--allow-run`, Deno spawns nothing while these are set. */
