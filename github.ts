@@ -10,6 +10,7 @@ import { CORE_COST, costOfWant, type Part, type Want } from "./parts.ts";
 import type { Refusal } from "./pull.ts";
 import { CORE, fieldsOf } from "./queries.ts";
 import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
+import { JITLESS } from "./report.ts";
 
 export type Found = Reading | Refusal;
 
@@ -84,7 +85,7 @@ function writePulls(wants: Want[], draft: Draft): Query<[string, Found][]> {
     }).join(" "),
     read: ({ data, errors }) =>
       groups.flatMap((group, i) => {
-        const nodes = slots.parse(data[`g${i}`]);
+        const nodes = slots.parse(data[`g${i}`], JITLESS);
         if (nodes.length !== group.length) throw unavailable("nodes were lost");
         return toFound(nodes, errors, [`g${i}`])
           .map((found, n): [string, Found] => [group[n].id, found]);

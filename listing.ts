@@ -11,6 +11,7 @@ import { costOf, type Part } from "./parts.ts";
 import type { Refusal } from "./pull.ts";
 import { fieldsOf } from "./queries.ts";
 import { refusalOf, type Reply } from "./reply.ts";
+import { JITLESS } from "./report.ts";
 import { isAfter } from "./time.ts";
 
 /** Open ones go by creation, which no update can reorder between two pages. */
@@ -98,7 +99,7 @@ export class Listing {
   /** Changes nothing until the whole reply has proved sound. */
   #parse({ data, errors, partial }: Reply): () => void {
     const list = viewerSchema.parse(data.viewer)[this.#name];
-    const page = (this.parts.length ? fullPage : thinPage).parse(list);
+    const page = (this.parts.length ? fullPage : thinPage).parse(list, JITLESS);
     const { totalCount } = countSchema.parse(list);
     const found = toFound(page.nodes, errors, ["viewer", this.#name, "nodes"]);
     return () => {

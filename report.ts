@@ -162,6 +162,9 @@ export function groupOf(standing: Standing): typeof GROUPS[number] {
 /** Ends the reason for `ready` where the merge is the user's to make. */
 export const YOU_CAN_MERGE = "you can merge it";
 
+/** For zod: in a run this short, compiling a parser costs more than it saves. */
+export const JITLESS = { jitless: true };
+
 export const time = z.iso.datetime({ offset: true });
 export const strings = z.array(z.string());
 export const subject = { key: z.string(), url: z.string(), title: z.string() };

@@ -3,7 +3,7 @@ import * as z from "zod";
 
 import { type ErrorCode, PrWatchError } from "./errors.ts";
 import { parseRepo } from "./keys.ts";
-import { type Delta, DELTA_KINDS } from "./report.ts";
+import { type Delta, DELTA_KINDS, JITLESS } from "./report.ts";
 import { clip, oneLine, quoted } from "./text.ts";
 
 /** The settings that decide what is a delta. */
@@ -101,6 +101,7 @@ export function parseInput<T>(
   { code, intro = "", name = quoted }: Source,
 ): T {
   const result = (schema as z.ZodType<T>).safeParse(input, {
+    ...JITLESS,
     reportInput: true,
   });
   if (result.success) return result.data;

@@ -15,6 +15,7 @@ import { MAX_SNAPSHOT_BYTES } from "./limits.ts";
 import type { Lock } from "./lock.ts";
 import { emptySnapshot, type Snapshot, snapshotSchema } from "./memory.ts";
 
+import { JITLESS } from "./report.ts";
 import { quoted } from "./text.ts";
 
 export interface Loaded {
@@ -42,7 +43,7 @@ export async function loadSnapshot(path: string): Promise<Loaded> {
         "left as it is. Upgrade pr-watch, or choose a file with --snapshot.",
     );
   }
-  const { data, error } = snapshotSchema.safeParse(json);
+  const { data, error } = snapshotSchema.safeParse(json, JITLESS);
   if (data) return { path, snapshot: data };
   const where = quoted(error.issues[0].path.join("."));
   return { ...empty, flaw: `an unexpected value at ${where}` };
