@@ -41,13 +41,14 @@ export function prune(
     ),
     log: [...shelf?.log ?? [], ...log.filter(isOld)].filter(inDoubt),
   };
-  const any = shelved.log.length || Object.keys(shelved.pullRequests).length;
+  const hasShelf = shelved.log.length ||
+    Object.keys(shelved.pullRequests).length;
   return {
     pruned: [...pruned],
     kept: {
       pullRequests: fileEntries(entries.filter((it) => !pruned.has(it))),
       log: log.filter((it) => !isOld(it)),
-      shelf: any ? shelved : undefined,
+      shelf: hasShelf ? shelved : undefined,
     },
   };
 }
