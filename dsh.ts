@@ -5,7 +5,7 @@
  * @module
  */
 import * as z from "zod";
-import { type Action, ACTIONS, perform } from "./actions.ts";
+import { type Action, ACTIONS, type Options, perform } from "./actions.ts";
 import type { Archiving } from "./archive.ts";
 import type { ConfigSchema, Execution, Host, Questions } from "./dsh_host.ts";
 import { hasCode, messageOf } from "./errors.ts";
@@ -21,6 +21,7 @@ import {
   resultSchema,
   type ToolCall,
 } from "./tool_schema.ts";
+import type { CheckArgs } from "./watch.ts";
 
 export type { ConfigSchema, Execution, Host } from "./dsh_host.ts";
 export type { DiffOptions, Settings } from "./settings.ts";
@@ -59,12 +60,12 @@ export function apply(host: Host, config: Settings = {}): void {
   /** The actions that have a result and have yet to save and unlock. */
   const finishing = new Set<Promise<unknown>>();
   const unloaded = new AbortController();
-  const base = (signal?: AbortSignal): Settings & object => {
+  const base = (signal?: AbortSignal): Options<unknown> => {
     const home = host.get("dshHomePath");
     return {
       ...config,
       ...typeof home === "function" && { stateDir: home(name) },
-      ...signal && { signal },
+      signal,
     };
   };
 
@@ -118,11 +119,13 @@ export function apply(host: Host, config: Settings = {}): void {
       name: "prs",
       description: "Show what changed in your pull requests (a dry run)",
       // The model never sees this output, so it must consume nothing.
-      handler: ({ signal }: { signal?: AbortSignal }) =>
-        perform(ACTIONS.check, { ...base(signal), ...{ dryRun: true } }).then(
+      handler({ signal }: { signal?: AbortSignal }): Promise<object> {
+        const options = { ...base(signal), dryRun: true };
+        return perform<CheckArgs, Report>(ACTIONS.check, options).then(
           (report) => ({ kind: "success", text: render(report) }),
           (error) => ({ kind: "error", text: messageOf(error) }),
-        ),
+        );
+      },
     });
   });
 }

@@ -37,10 +37,14 @@ export function toBranched(reading: Reading): Branched {
   };
 }
 
+export function isHeadHidden({ failed }: Reading): boolean {
+  return failed.has("headRepository") || failed.has("headRef");
+}
+
 /** Whether the head is gone. A field that failed proves nothing. */
-export function goneOf({ node, failed }: Reading): Evidence["gone"] {
-  if (failed.has("headRepository") || failed.has("headRef")) return undefined;
-  if (node.headRef) return undefined;
+export function goneOf(reading: Reading): Evidence["gone"] {
+  const { node } = reading;
+  if (node.headRef || isHeadHidden(reading)) return undefined;
   return node.headRepository ? "branch" : "fork";
 }
 

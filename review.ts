@@ -9,7 +9,13 @@ import { hasCode, messageOf } from "./errors.ts";
 import type { Candidate, Review } from "./findings.ts";
 import { provenanceOf } from "./follow.ts";
 import { findByKey, isReading, readPulls } from "./github.ts";
-import { goneOf, inspect, pathsOnBase, toBranched } from "./inspect.ts";
+import {
+  goneOf,
+  inspect,
+  isHeadHidden,
+  pathsOnBase,
+  toBranched,
+} from "./inspect.ts";
 import { inRepos } from "./keys.ts";
 import { hiddenNotices, Listing } from "./listing.ts";
 import type { Tracked } from "./memory.ts";
@@ -94,9 +100,7 @@ async function review(
     return inspected && (!inspected.has(id) ||
       [...answers?.values() ?? []].includes(undefined));
   });
-  const headless = listing.readings.filter(({ failed }) =>
-    failed.has("headRef") || failed.has("headRepository")
-  );
+  const headless = listing.readings.filter(isHeadHidden);
   const hidden = listing.hidden();
   notices.push(
     ...hiddenNotices([...hidden, ...merges.hidden(horizon)]),
@@ -179,7 +183,7 @@ async function notFound(
     return found && !isReading(found) ? found.code : undefined;
   };
   const refused = entries.filter((it) =>
-    /forbidden|failed/.test(codeOf(it) ?? "")
+    codeOf(it) === "forbidden" || codeOf(it) === "failed"
   );
   notices.push(...unjudged("state", refused));
   return entries.filter((entry) => codeOf(entry) === "not_found");

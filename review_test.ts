@@ -2,7 +2,7 @@ import { assertEquals, assertMatch } from "@std/assert";
 import { review } from "./mod.ts";
 import { OUTAGES } from "./testing/fake_github.ts";
 import { hurry, test } from "./testing/harness.ts";
-import { actor } from "./testing/world.ts";
+import { actor } from "./testing/fake_pull.ts";
 
 test("each dead one stands once with its signals, and nothing changes", async ({ world, check, options, files }) => {
   const vanished = world.open("gone/repo", "Vanished");

@@ -30,6 +30,7 @@ const COMPARE_COST = 30;
 
 interface Commit extends Awaited {
   id: string;
+  key: string;
   repo: string;
   commit: string;
 }
@@ -48,7 +49,7 @@ export async function proveReleases(
       .map(({ repo }) => repo),
   );
   const awaited = all
-    .filter(({ repo }) => !outOfReach.has(repo) && !isIgnored(`${repo}#`));
+    .filter(({ key, repo }) => !outOfReach.has(repo) && !isIgnored(key));
   const proofs: Record<string, Proof> = {};
   let complete = false;
   try {
@@ -77,7 +78,7 @@ function awaitedCommits(
     if (!commit || !at || !key) return [];
     const proof = news ? undefined : entry?.shipping;
     const { notIn = [], readTo } = proof ?? {};
-    return { id, repo: repoOf(key), commit, at, notIn, readTo };
+    return { id, key, repo: repoOf(key), commit, at, notIn, readTo };
   });
 }
 

@@ -6,7 +6,7 @@ import { toPull } from "./decode.ts";
 import { PrWatchError } from "./errors.ts";
 import type { Match, Similar } from "./findings.ts";
 import { isReading, repositoryField } from "./github.ts";
-import { repoOf } from "./keys.ts";
+
 import { Listing } from "./listing.ts";
 import type { Reading } from "./nodes.ts";
 import { subjectOf } from "./pull.ts";
@@ -69,7 +69,7 @@ async function candidates(
   }
   const all = [...results.filter(isReading), ...newest.readings];
   return [...new Map(all.map((it) => [it.node.id, it])).values()]
-    .filter((reading) => repoOf(toPull(reading).key) === name);
+    .filter(({ node }) => node.repository.nameWithOwner === name);
 }
 
 async function currentName(client: Client, repo: string): Promise<string> {

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { similar } from "./mod.ts";
 import { OUTAGES } from "./testing/fake_github.ts";
 import { failureOf, hurry, test } from "./testing/harness.ts";
-import { actor } from "./testing/world.ts";
+import { actor } from "./testing/fake_pull.ts";
 
 const plan = { repo: "a/b", text: "retry uploads after a timeout" };
 const TITLE = "Retry an upload on timeout";

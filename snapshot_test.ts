@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { log } from "./mod.ts";
 import { REFUSALS } from "./testing/fake_github.ts";
 import { failureOf, test } from "./testing/harness.ts";
-import type { FakePull } from "./testing/world.ts";
+import type { FakePull } from "./testing/fake_pull.ts";
 
 /** A snapshot as dsh-pr-watch writes it. */
 function bare(lastCheck: string, pulls: FakePull[]): string {

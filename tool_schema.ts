@@ -1,7 +1,7 @@
 // The dsh tool's arguments and result, derived from the table of actions.
 import * as z from "zod";
 import { type Action, type ActionName, ACTIONS } from "./actions.ts";
-import { unique } from "./collections.ts";
+import { defined, unique } from "./collections.ts";
 import { PrWatchError } from "./errors.ts";
 import { parseInput, settingsSchema } from "./settings.ts";
 
@@ -95,7 +95,7 @@ function subset(schema: JsonSchema): object {
   const branches = Array.isArray(type)
     ? type.map((type) => ({ type }))
     : schema.oneOf ?? schema.anyOf;
-  return JSON.parse(JSON.stringify({
+  return defined({
     description,
     type: branches ? undefined : type,
     oneOf: branches?.map(subset),
@@ -108,5 +108,5 @@ function subset(schema: JsonSchema): object {
     ),
     required,
     additionalProperties: properties && false,
-  }));
+  });
 }

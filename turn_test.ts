@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { test } from "./testing/harness.ts";
-import type { FakePull } from "./testing/world.ts";
+import type { FakePull } from "./testing/fake_pull.ts";
 
 type Act = (pull: FakePull) => unknown;
 

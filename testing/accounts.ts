@@ -1,6 +1,7 @@
 // Invented accounts of any size, for the benchmarks and the tests of scale.
 import { Random } from "./random.ts";
-import type { FakePull, World } from "./world.ts";
+import type { FakePull } from "./fake_pull.ts";
+import type { World } from "./world.ts";
 
 /**
  * An outside contributor. Of the open pull requests one in ten is red, one in

@@ -6,7 +6,8 @@ import { contributor } from "./accounts.ts";
 import { deno, outputOf, SCRIPT, stateDirOf, tightFlags } from "./commands.ts";
 import { FakeGitHub } from "./fake_github.ts";
 import { serve, type Server } from "./server.ts";
-import { type FakePull, World } from "./world.ts";
+import type { FakePull } from "./fake_pull.ts";
+import { World } from "./world.ts";
 
 const RUNS = 5;
 

@@ -1,6 +1,7 @@
 // How the fake GitHub answers each field: access, paging, search and time.
 import type { GraphQLFieldResolver, GraphQLResolveInfo } from "graphql";
-import { actor, FakePull, type FakeRepo, type World } from "./world.ts";
+import { actor, FakePull } from "./fake_pull.ts";
+import type { FakeRepo, World } from "./world.ts";
 
 export interface Execution {
   world: World;

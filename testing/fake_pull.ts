@@ -1,0 +1,296 @@
+// An invented pull request, and all that can be done to one.
+import type { FakeRepo, World } from "./world.ts";
+
+export interface FakeNode {
+  __typename: string;
+  id: string;
+  [field: string]: unknown;
+}
+
+interface FakeThread extends FakeNode {
+  isResolved: boolean;
+  comments: FakeNode[];
+}
+
+/** By their relation to the repository. Anyone else is an outsider. */
+const ASSOCIATIONS: Record<string, string> = {
+  mia: "MEMBER",
+  omar: "OWNER",
+  "k8s-ci-robot": "MEMBER",
+};
+
+/** `name[bot]` is an app, whose login has no suffix in GraphQL. */
+export function actor(login: string): FakeNode & { login: string } {
+  const name = login.replace("[bot]", "");
+  const __typename = name === login ? "User" : "Bot";
+  return { __typename, id: `U_${name}`, login: name };
+}
+
+export class FakePull {
+  readonly __typename = "PullRequest";
+  readonly id: string;
+  readonly number: number;
+  repository: FakeRepo;
+  headRepository: FakeRepo | null;
+  title: string;
+  body = "";
+  author: { login: string } | null;
+  state = "OPEN";
+  isDraft = false;
+  createdAt: string;
+  updatedAt: string;
+  closedAt?: string;
+  mergedAt?: string;
+  mergedBy?: object;
+  mergeCommit?: { oid: string };
+  headRefName: string;
+  headRefOid = "";
+  /** The commit at the tip of the head branch; `null` once that is deleted. */
+  tip: string | null = null;
+  baseRefName = "main";
+  baseRef: object | null = { target: { __typename: "Commit", oid: "ba5e" } };
+  mergeable = "MERGEABLE";
+  mergeStateStatus = "BLOCKED";
+  reviewDecision: string | null = "REVIEW_REQUIRED";
+  isInMergeQueue = false;
+  isMergeQueueEnabled = false;
+  /** Whether workflows await a maintainer's approval. */
+  held = false;
+  runs: FakeNode[] = [];
+  comments: FakeNode[] = [];
+  reviews: FakeNode[] = [];
+  reviewThreads: FakeThread[] = [];
+  reviewRequests: object[] = [];
+  timelineItems: FakeNode[] = [];
+  paths: string[] = [];
+  closes: number[] = [];
+  #commits: object[] = [];
+  #world: World;
+
+  constructor(world: World, repo: FakeRepo, title: string) {
+    this.#world = world;
+    this.id = world.id("PR");
+    this.number = repo.pulls.push(this);
+    this.repository = repo;
+    const name = repo.nameWithOwner.split("/")[1];
+    this.headRepository = world.repo(`${world.login}/${name}`);
+    this.headRefName = `topic-${this.number}`;
+    this.title = title;
+    this.author = actor(world.login);
+    this.push();
+    this.createdAt = this.updatedAt = world.time;
+  }
+
+  get key(): string {
+    return `${this.repository.nameWithOwner}#${this.number}`;
+  }
+
+  get url(): string {
+    return `https://github.com/${this.key.replace("#", "/pull/")}`;
+  }
+
+  get headRef(): object | null {
+    if (!this.tip || !this.headRepository) return null;
+    return { target: { __typename: "Commit", oid: this.tip } };
+  }
+
+  /** Superseded runs keep it red, as on GitHub. */
+  get statusCheckRollup(): object | null {
+    const results = this.runs.map(({ conclusion }) => conclusion);
+    const state = results.some((it) => it === "FAILURE" || it === "CANCELLED")
+      ? "FAILURE"
+      : results.includes(null)
+      ? "PENDING"
+      : "SUCCESS";
+    return results.length ? { state, contexts: this.runs } : null;
+  }
+
+  get commits(): object[] {
+    const conclusion = this.held ? "ACTION_REQUIRED" : "SUCCESS";
+    const { statusCheckRollup } = this;
+    return this.#commits.map((commit) => ({
+      commit: { ...commit, statusCheckRollup, checkSuites: [{ conclusion }] },
+    }));
+  }
+
+  /** A path that starts with `+` is added; the others are modified. */
+  get files(): object[] {
+    return this.paths.map((path) => ({
+      path: path.replace(/^\+/, ""),
+      changeType: path[0] === "+" ? "ADDED" : "MODIFIED",
+    }));
+  }
+
+  get closingIssuesReferences(): object[] {
+    return this.closes.map((number) => ({
+      number,
+      repository: this.repository,
+    }));
+  }
+
+  /** A new head commit, on which CI passes. */
+  push(
+    { by = this.author?.login ?? "", date = "", committer = "web-flow" } = {},
+  ): this {
+    this.updatedAt = this.#world.tick();
+    this.tip = this.headRefOid = this.#world.oid();
+    this.#commits.push({
+      oid: this.headRefOid,
+      committedDate: date || this.updatedAt,
+      author: { name: by, user: { login: by } },
+      committer: { user: { login: committer } },
+    });
+    return this.ci({ test: "SUCCESS" });
+  }
+
+  /** Replaces the check runs; `null` is a run in progress. */
+  ci(results: Record<string, string | null>): this {
+    this.runs = [];
+    return this.rerun(results);
+  }
+
+  /** Adds check runs, leaving earlier ones of the same name in the list. */
+  rerun(results: Record<string, string | null>): this {
+    const at = this.runs.length ? this.#world.tick() : this.#world.time;
+    for (const [name, conclusion] of Object.entries(results)) {
+      this.runs.push({
+        __typename: "CheckRun",
+        id: this.#world.id("CR"),
+        name,
+        conclusion,
+        startedAt: conclusion && at,
+        completedAt: conclusion && at,
+        checkSuite: {
+          workflowRun: { event: "pull_request", workflow: { name: "CI" } },
+        },
+      });
+    }
+    return this;
+  }
+
+  comment(by: string, body: string): FakeNode {
+    const comment = this.#remark("IssueComment", "issuecomment-", by, body);
+    this.comments.push(comment);
+    return comment;
+  }
+
+  /** Submits a review, with one new thread for each of `threads`. */
+  review(
+    by: string,
+    state: string,
+    body = "",
+    threads: string[] = [],
+  ): FakeNode {
+    const review = this.#review(by, state, body);
+    for (const text of threads) {
+      const thread: FakeThread = {
+        __typename: "PullRequestReviewThread",
+        id: this.#world.id("PRRT"),
+        isResolved: false,
+        comments: [this.#inline(review, by, text)],
+      };
+      this.reviewThreads.push(thread);
+      this.#world.nodes.set(thread.id, thread);
+    }
+    return review;
+  }
+
+  /** An approval that also opens the way to a merge. */
+  approve(by = "mia", body = ""): FakeNode {
+    this.reviewDecision = "APPROVED";
+    this.mergeStateStatus = "CLEAN";
+    return this.review(by, "APPROVED", body);
+  }
+
+  /** Replies in a thread, inside an empty review as on GitHub. */
+  reply(
+    thread: number,
+    by: string,
+    body: string,
+    state = "COMMENTED",
+  ): FakeNode {
+    const comment = this.#inline(this.#review(by, state, ""), by, body);
+    this.reviewThreads[thread].comments.push(comment);
+    return comment;
+  }
+
+  requestReview(reviewer: string, by = this.#world.login): this {
+    const requestedReviewer = actor(reviewer);
+    this.reviewRequests.push({ requestedReviewer });
+    this.updatedAt = this.event("ReviewRequested", by, { requestedReviewer });
+    return this;
+  }
+
+  /** Adds a timeline event, which by itself does not move `updatedAt`. */
+  event(type: string, by: string, fields: object = {}): string {
+    const createdAt = this.#world.tick();
+    const [__typename, id] = [`${type}Event`, this.#world.id("E")];
+    this.timelineItems
+      .push({ __typename, id, createdAt, actor: actor(by), ...fields });
+    return createdAt;
+  }
+
+  merge(by = "mia"): this {
+    this.close(by);
+    this.state = "MERGED";
+    this.mergedAt = this.closedAt;
+    this.mergedBy = actor(by);
+    this.mergeCommit = { oid: this.#world.oid() };
+    this.repository.history.push(this.mergeCommit.oid);
+    return this;
+  }
+
+  close(by = "mia", commit?: string): this {
+    const closer = commit && { __typename: "Commit", oid: commit };
+    if (commit) this.repository.history.push(commit);
+    this.state = "CLOSED";
+    this.updatedAt = this.closedAt = this.event("Closed", by, { closer });
+    return this;
+  }
+
+  reopen(by = "mia"): this {
+    this.state = "OPEN";
+    this.closedAt = undefined;
+    this.updatedAt = this.event("Reopened", by);
+    return this;
+  }
+
+  #remark(type: string, anchor: string, by: string, body: string): FakeNode {
+    const id = this.#world.id(type.replace(/[a-z]/g, ""));
+    this.updatedAt = this.#world.tick();
+    return {
+      __typename: type,
+      id,
+      url: `${this.url}#${anchor}${
+        this.#world.nodes.size + this.comments.length + this.reviews.length
+      }`,
+      body,
+      author: actor(by),
+      authorAssociation: ASSOCIATIONS[by] ?? "NONE",
+      createdAt: this.updatedAt,
+      reactionGroups: [{ viewerHasReacted: false }],
+    };
+  }
+
+  #review(by: string, state: string, body: string): FakeNode {
+    const review = {
+      ...this.#remark("PullRequestReview", "pullrequestreview-", by, body),
+      state,
+      submittedAt: state === "PENDING" ? null : this.updatedAt,
+      authorCanPushToRepository: by in ASSOCIATIONS,
+      commit: { oid: this.headRefOid },
+    };
+    this.reviews.push(review);
+    return review;
+  }
+
+  #inline(review: FakeNode, by: string, body: string): FakeNode {
+    return {
+      ...this.#remark("PullRequestReviewComment", "discussion_r", by, body),
+      state: review.state === "PENDING" ? "PENDING" : "SUBMITTED",
+      createdAt: review.createdAt,
+      publishedAt: review.submittedAt,
+      pullRequestReview: review,
+    };
+  }
+}
