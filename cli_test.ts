@@ -293,3 +293,41 @@ endToEnd(
     assertEquals((await child.status).code, 1);
   },
 );
+
+endToEnd(
+  "colour and progress appear only on a terminal",
+  async (server, { world }) => {
+    world.open("a/b", "A");
+    const command = [...RUNTIMES.Deno(server), "--dry-run"];
+    const onTerminal = Deno.build.os === "linux"
+      ? ["script", "-qec", command.join(" "), "/dev/null"]
+      : ["script", "-q", "/dev/null", ...command];
+    const look = async (command: string[], env = {}) => {
+      const { stdout, stderr } = await run(command, {
+        env: { ...server.env, ...env },
+      });
+      return ["New (1)", "\x1b[1;36m", "Reading GitHub"].map((it) =>
+        (stdout + stderr).includes(it)
+      );
+    };
+    assertEquals(await look(command), [true, false, false]);
+    assertEquals(await look(onTerminal), [true, true, true]);
+    assertEquals(await look(onTerminal, { NO_COLOR: "1" }), [
+      true,
+      false,
+      true,
+    ]);
+  },
+);
+
+endToEnd(
+  "quiet prints news, and a bad config exits with 2",
+  async (server, { world }) => {
+    world.open("a/b", "A");
+    const cli = () =>
+      run([...RUNTIMES.Node(server), "--quiet"], { env: server.env });
+    assertMatch((await cli()).stdout, /^New \(1\)/);
+    Deno.writeTextFileSync(`${stateDirOf(server)}/config.json`, '{"stale": 1}');
+    assertEquals((await cli()).code, 2);
+  },
+);

@@ -1,6 +1,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
+import { Client } from "./client.ts";
 import { OUTAGES, REFUSALS } from "./testing/fake_github.ts";
 import { failureOf, hurry, test } from "./testing/harness.ts";
+import { sleep } from "./wait.ts";
 
 for (const [name, outage] of Object.entries(OUTAGES)) {
   test(`an outage (${name}) is retried, then fails and writes nothing`, async ({ world, check, news, github, files }) => {
@@ -72,4 +74,24 @@ test("an account past the limit is refused after one request", async ({ world, c
     "too_large",
     1,
   ]);
+});
+
+test("a request waits while the minute's server time is used up", async ({ world, github }) => {
+  const answer = Promise.withResolvers<void>();
+  let started = 0;
+  const client = new Client({
+    gh: (call) => (started++, answer.promise.then(() => github.gh(call))),
+    host: "github.com",
+    now: world.now,
+  });
+  const ask = () =>
+    client.ask(() => ({ name: "Heavy", fields: "", cost: 30_000, read() {} }));
+  const first = ask();
+  await sleep(20);
+  const second = ask();
+  await sleep(20);
+  assertEquals(started, 1);
+  answer.resolve();
+  await Promise.all([first, second]);
+  assertEquals(started, 2);
 });

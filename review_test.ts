@@ -204,3 +204,16 @@ test("a diagram that is too long for Mermaid keeps only the overlaps", async ({ 
   assertEquals(mermaid.split("\n").length, 7);
   assertMatch(mermaid, /800 are left out/);
 });
+
+test("a shared issue counts, and files of its own outweigh freshness", async ({ world, options }) => {
+  world.open("a/b", TITLE, {
+    ...FIX,
+    closes: [7],
+    paths: [...FIX.paths, "test.ts"],
+  });
+  world.wait(5);
+  world.open("a/b", TITLE, { ...FIX, closes: [7] });
+  const [{ keep, reasons, parts, shared }] = (await review(options)).duplicates;
+  assertEquals([keep, reasons], ["a/b#1", ["it alone changes 1 file"]]);
+  assertEquals([parts.issues, shared.issues], [1, ["a/b#7"]]);
+});

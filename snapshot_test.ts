@@ -1,3 +1,4 @@
+import fs from "node:fs/promises";
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { log } from "./mod.ts";
 import { REFUSALS } from "./testing/fake_github.ts";
@@ -126,4 +127,20 @@ test("a file that names no account waits for its own host", async ({ world, chec
   pull.merge();
   assertEquals((await check({ hostname: "ghe.example" })).since, null);
   assertEquals(await news(), ["merged a/b#1"]);
+});
+
+test("the file is synced before delivery, and its folder after the rename", async ({ check, stateDir }) => {
+  const steps: string[] = [];
+  const { open, rename } = fs;
+  fs.rename = (from, to) => (steps.push("rename"), rename(from, to));
+  fs.open = async (path, ...rest) => {
+    const file = await open(path, ...rest);
+    const step = path === stateDir ? "sync folder" : "sync file";
+    return Object.assign(file, {
+      sync: () => Promise.resolve(void steps.push(step)),
+    });
+  };
+  await check({ deliver: () => steps.push("deliver") })
+    .finally(() => Object.assign(fs, { open, rename }));
+  assertEquals(steps, ["sync file", "deliver", "rename", "sync folder"]);
 });

@@ -294,3 +294,10 @@ test("comments in an ignored repository outlast pruning", async ({ world, check,
   await check({ ignoreRepos });
   assertEquals(await news(), ["comment work/app#1", "new work/app#1"]);
 });
+
+test("a draft goes stale", async ({ world, check, news }) => {
+  world.open("a/b", "A", { isDraft: true });
+  await check();
+  world.wait(14);
+  assertEquals(await news(), ["stale a/b#1"]);
+});
