@@ -1,14 +1,14 @@
 // The command line: arguments in, text and an exit code out.
 import { fstatSync, writeFileSync } from "node:fs";
 import process from "node:process";
-import { type Action, ACTIONS, perform } from "./actions.ts";
-import { defined } from "./collections.ts";
 import manifest from "./deno.json" with { type: "json" };
-import { type ErrorCode, messageOf, PrWatchError } from "./errors.ts";
-import { helpText, nameOf, parseCommandLine } from "./flags.ts";
-import { layOut, personVoice } from "./render.ts";
-import type { Report } from "./report.ts";
-import { oneLine, plural, toJson } from "./text.ts";
+import { helpText, nameOf, parseCommandLine } from "./actions/flags.ts";
+import { type Action, ACTIONS, perform } from "./actions/mod.ts";
+import { defined } from "./model/collections.ts";
+import { type ErrorCode, messageOf, PrWatchError } from "./model/errors.ts";
+import type { Report } from "./model/report.ts";
+import { oneLine, plural, toJson } from "./model/text.ts";
+import { layOut, personVoice } from "./output/terminal.ts";
 
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
   bad_usage: 2,

@@ -7,6 +7,7 @@ import {
   assertStringIncludes,
 } from "@std/assert";
 import manifest from "./deno.json" with { type: "json" };
+import { sleep } from "./model/time.ts";
 import {
   deno,
   endToEnd,
@@ -17,7 +18,6 @@ import {
 } from "./testing/commands.ts";
 import { OUTAGES, REFUSALS } from "./testing/fake_github.ts";
 import type { Server } from "./testing/server.ts";
-import { sleep } from "./wait.ts";
 
 function copied({ home }: Server): string {
   Deno.copyFileSync(SCRIPT, `${home}/pr-watch.js`);

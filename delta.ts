@@ -1,4 +1,17 @@
-import { defined } from "./collections.ts";
+import { defined } from "./model/collections.ts";
+import { compareKeys, inRepos } from "./model/keys.ts";
+import {
+  type Account,
+  type Pull,
+  type Refusal,
+  subjectOf,
+} from "./model/pull.ts";
+import { type Delta, DELTA_KINDS, type Provenance } from "./model/report.ts";
+import { DEFAULTS, type DiffOptions } from "./model/settings.ts";
+import { entriesOf, type Snapshot, type Tracked } from "./model/snapshot.ts";
+import { EPOCH } from "./model/time.ts";
+import { prune } from "./rules/prune.ts";
+import type { Proof } from "./rules/release.ts";
 import {
   followFinished,
   followOpen,
@@ -8,13 +21,7 @@ import {
   provenanceOf,
   type Step,
   withProof,
-} from "./follow.ts";
-import { compareKeys, inRepos } from "./keys.ts";
-import { entriesOf, type Snapshot, type Tracked } from "./memory.ts";
-import { type Account, type Pull, type Refusal, subjectOf } from "./pull.ts";
-import { prune } from "./prune.ts";
-import type { Proof } from "./release.ts";
-import { type Delta, DELTA_KINDS, type Provenance } from "./report.ts";
+} from "./rules/transition.ts";
 import {
   advanceScan,
   floorOf,
@@ -23,9 +30,7 @@ import {
   type Reach,
   reachOf,
   scanOf,
-} from "./scan.ts";
-import { DEFAULTS, type DiffOptions } from "./settings.ts";
-import { EPOCH } from "./time.ts";
+} from "./rules/watermark.ts";
 
 /** What one check read from GitHub. */
 export interface Fetched {

@@ -1,9 +1,9 @@
 import { assertEquals } from "@std/assert";
 import { diff, type Fetched } from "./delta.ts";
-import { emptySnapshot } from "./memory.ts";
-import type { Pull } from "./pull.ts";
-import type { DiffOptions } from "./settings.ts";
-import { DAY } from "./time.ts";
+import type { Pull } from "./model/pull.ts";
+import type { DiffOptions } from "./model/settings.ts";
+import { emptySnapshot } from "./model/snapshot.ts";
+import { DAY } from "./model/time.ts";
 
 const account = { host: "github.com", id: "U_ada", login: "ada" };
 const day = (n: number) =>

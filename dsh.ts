@@ -5,26 +5,31 @@
  * @module
  */
 import * as z from "zod";
-import { type Action, ACTIONS, type Options, perform } from "./actions.ts";
-import type { Archiving } from "./archive.ts";
-import type { ConfigSchema, Execution, Host, Questions } from "./dsh_host.ts";
-import { hasCode, messageOf } from "./errors.ts";
-import type { Subject } from "./pull.ts";
-import { render } from "./render.ts";
-import { modelVoice, pageOut, type Replay } from "./render_model.ts";
-import type { Log, Report } from "./report.ts";
-import { type Settings, settingsSchema } from "./settings.ts";
-import { listSome, quoted } from "./text.ts";
+import type { Archiving } from "./actions/archive.ts";
+import type { CheckArgs } from "./actions/check.ts";
+import type {
+  ConfigSchema,
+  Execution,
+  Host,
+  Questions,
+} from "./actions/host.ts";
+import { type Action, ACTIONS, type Options, perform } from "./actions/mod.ts";
 import {
   parametersSchema,
   parseCall,
   resultSchema,
   type ToolCall,
-} from "./tool_schema.ts";
-import type { CheckArgs } from "./watch.ts";
+} from "./actions/tool.ts";
+import { hasCode, messageOf } from "./model/errors.ts";
+import type { Subject } from "./model/pull.ts";
+import type { Log, Report } from "./model/report.ts";
+import { type Settings, settingsSchema } from "./model/settings.ts";
+import { listSome, quoted } from "./model/text.ts";
+import { modelVoice, pageOut, type Replay } from "./output/agent.ts";
+import { render } from "./output/terminal.ts";
 
-export type { ConfigSchema, Execution, Host } from "./dsh_host.ts";
-export type { DiffOptions, Settings } from "./settings.ts";
+export type { ConfigSchema, Execution, Host } from "./actions/host.ts";
+export type { DiffOptions, Settings } from "./model/settings.ts";
 
 /** The plugin's id. */
 export const name = "pr-watch";

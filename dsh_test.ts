@@ -1,10 +1,11 @@
 // The plugin in dsh's real cordis and tool registry, with real gh.
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import * as plugin from "./dsh.ts";
-import { endToEnd } from "./testing/commands.ts";
 import { bootDsh } from "./testing/dsh.js";
+import { sleep } from "./model/time.ts";
+import type { Awaited } from "./rules/release.ts";
+import { endToEnd } from "./testing/commands.ts";
 import type { Rig } from "./testing/harness.ts";
-import { sleep } from "./wait.ts";
 
 /** dsh runs in this process, so gh takes its environment from here. */
 function dshTest(

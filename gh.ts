@@ -1,7 +1,13 @@
 // Runs gh, with one spawn for Deno and one for Node.
 import process from "node:process";
-import { hasCode, isNotCapable, PrWatchError } from "./errors.ts";
-import { MAX_REPLY_BYTES, mebibytes, tooLarge } from "./limits.ts";
+import {
+  hasCode,
+  isNotCapable,
+  MAX_REPLY_BYTES,
+  mebibytes,
+  PrWatchError,
+  tooLarge,
+} from "./model/errors.ts";
 
 /** One run of gh. */
 export interface GhCall {

@@ -1,8 +1,8 @@
 // The spawn, on both runtimes, with a script in place of gh.
 import { assertEquals } from "@std/assert";
+import { sleep } from "./model/time.ts";
 import { deno, endToEnd, run, SCRIPT, tightFlags } from "./testing/commands.ts";
 import type { Server } from "./testing/server.ts";
-import { sleep } from "./wait.ts";
 
 /** An environment in which `gh` is this shell script. */
 function withGh({ home, env }: Server, script: string) {

@@ -15,21 +15,21 @@
  *
  * @module
  */
-import { ACTIONS, type Options, perform } from "./actions.ts";
-import type { ArchiveArgs, Archiving } from "./archive.ts";
-import type { Repos, Review, Similar } from "./findings.ts";
-import type { Log, Report } from "./report.ts";
-import type { ReviewArgs } from "./review.ts";
-import type { SimilarArgs } from "./similar.ts";
-import type { CheckArgs, LogArgs } from "./watch.ts";
+import type { ArchiveArgs, Archiving } from "./actions/archive.ts";
+import type { CheckArgs, LogArgs } from "./actions/check.ts";
+import { ACTIONS, type Options, perform } from "./actions/mod.ts";
+import type { ReviewArgs } from "./actions/review.ts";
+import type { SimilarArgs } from "./actions/similar.ts";
+import type { Repos, Review, Similar } from "./housekeeping/findings.ts";
+import type { Log, Report } from "./model/report.ts";
 
 export { diff, type Fetched } from "./delta.ts";
-export { type ErrorCode, PrWatchError } from "./errors.ts";
-export { render, type RenderOptions } from "./render.ts";
+export { type ErrorCode, PrWatchError } from "./model/errors.ts";
+export { render, type RenderOptions } from "./output/terminal.ts";
 
-export type { Options } from "./actions.ts";
-export type { ArchiveArgs, Archiving } from "./archive.ts";
-export type { LeftoverBranch } from "./branches.ts";
+export type { Options } from "./actions/mod.ts";
+export type { ArchiveArgs, Archiving } from "./actions/archive.ts";
+export type { LeftoverBranch } from "./housekeeping/branches.ts";
 export type {
   Candidate,
   Match,
@@ -37,10 +37,17 @@ export type {
   Repos,
   Review,
   Similar,
-} from "./findings.ts";
+} from "./housekeeping/findings.ts";
 export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
-export type { Entry, Facts, Push, Scan, Snapshot, Talk } from "./memory.ts";
-export type { Collision, Duplicates, Pair } from "./overlap.ts";
+export type {
+  Entry,
+  Facts,
+  Push,
+  Scan,
+  Snapshot,
+  Talk,
+} from "./model/snapshot.ts";
+export type { Collision, Duplicates, Pair } from "./housekeeping/duplicates.ts";
 export type {
   Account,
   Actor,
@@ -55,8 +62,8 @@ export type {
   State,
   Status,
   Subject,
-} from "./pull.ts";
-export type { Proof } from "./release.ts";
+} from "./model/pull.ts";
+export type { Proof } from "./rules/release.ts";
 export type {
   Change,
   Comment,
@@ -70,16 +77,16 @@ export type {
   Report,
   Standing,
   Turn,
-} from "./report.ts";
-export type { ReviewArgs } from "./review.ts";
-export type { Reach } from "./scan.ts";
-export type { DiffOptions, Settings } from "./settings.ts";
-export type { Signal } from "./signals.ts";
-export type { SimilarArgs } from "./similar.ts";
-export type { Similarity } from "./similarity.ts";
-export type { Superseded } from "./superseded.ts";
+} from "./model/report.ts";
+export type { ReviewArgs } from "./actions/review.ts";
+export type { Reach } from "./rules/watermark.ts";
+export type { DiffOptions, Settings } from "./model/settings.ts";
+export type { Signal } from "./housekeeping/dead.ts";
+export type { SimilarArgs } from "./actions/similar.ts";
+export type { Similarity } from "./housekeeping/similarity.ts";
+export type { Superseded } from "./housekeeping/superseded.ts";
 
-export type { CheckArgs, LogArgs } from "./watch.ts";
+export type { CheckArgs, LogArgs } from "./actions/check.ts";
 
 /**
  * Reports what changed since the last check, each thing once.

@@ -2,8 +2,8 @@ import fs from "node:fs/promises";
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { log } from "./mod.ts";
 import { REFUSALS } from "./testing/fake_github.ts";
-import { failureOf, test } from "./testing/harness.ts";
 import type { FakePull } from "./testing/fake_pull.ts";
+import { failureOf, test } from "./testing/harness.ts";
 
 /** A snapshot as dsh-pr-watch writes it. */
 function bare(lastCheck: string, pulls: FakePull[]): string {

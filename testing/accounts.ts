@@ -1,6 +1,6 @@
 // Invented accounts of any size, for the benchmarks and the tests of scale.
-import { Random } from "./random.ts";
 import type { FakePull } from "./fake_pull.ts";
+import { Random } from "./random.ts";
 import type { World } from "./world.ts";
 
 /**

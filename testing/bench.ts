@@ -1,12 +1,12 @@
 // The built CLI beside the other ways to get its answer, through real gh and
 // with GitHub's latency modelled. `docs/performance.md` has the method.
 import { join } from "@std/path";
-import { DAY } from "../time.ts";
+import { DAY } from "../model/time.ts";
 import { contributor } from "./accounts.ts";
 import { deno, outputOf, SCRIPT, stateDirOf, tightFlags } from "./commands.ts";
 import { FakeGitHub } from "./fake_github.ts";
-import { serve, type Server } from "./server.ts";
 import type { FakePull } from "./fake_pull.ts";
+import { serve, type Server } from "./server.ts";
 import { World } from "./world.ts";
 
 const RUNS = 5;

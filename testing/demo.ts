@@ -1,6 +1,6 @@
 // Plays a few days of an invented account through the real code, with no gh.
-import { type Action, ACTIONS, perform } from "../actions.ts";
-import { layOut, personVoice } from "../render.ts";
+import { type Action, ACTIONS, perform } from "../actions/mod.ts";
+import { layOut, personVoice } from "../output/terminal.ts";
 import { Rig } from "./harness.ts";
 
 using rig = new Rig();

@@ -1,7 +1,7 @@
 // What most tests start from: a world, its GitHub, and an empty state folder.
 import { join } from "@std/path";
 import { check, type CheckArgs, type Options, PrWatchError } from "../mod.ts";
-import type { Report } from "../report.ts";
+import type { Report } from "../model/report.ts";
 import { FakeGitHub } from "./fake_github.ts";
 import { World } from "./world.ts";
 

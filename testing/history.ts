@@ -1,7 +1,7 @@
 // A random history of an account, with a record of what must be reported.
-import type { LogEvent } from "../report.ts";
-import type { Random } from "./random.ts";
+import type { LogEvent } from "../model/report.ts";
 import type { FakeNode, FakePull } from "./fake_pull.ts";
+import type { Random } from "./random.ts";
 import type { World } from "./world.ts";
 
 const REPOS = ["a/one", "a/two", "corp/app"];

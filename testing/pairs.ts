@@ -1,5 +1,5 @@
 // Precision and recall of the two thresholds on the labelled pairs.
-import { isSame, profile, type Work } from "../similarity.ts";
+import { isSame, profile, type Work } from "../housekeeping/similarity.ts";
 
 const TEMPLATE = `## Description
 Thank you for contributing! Please make sure that your entry follows the rules.

@@ -1,7 +1,7 @@
 // Times every action through every face, on untidy accounts of growing size.
 // Arguments: the sizes, and `--instant` to leave GitHub's latency out.
 import { join } from "@std/path";
-import { DAY } from "../time.ts";
+import { DAY } from "../model/time.ts";
 import { untidy } from "./accounts.ts";
 import { deno, ROOT, run } from "./commands.ts";
 import { FakeGitHub } from "./fake_github.ts";

@@ -1,6 +1,6 @@
 // Puts the fake GitHub behind a Unix socket, where real gh can reach it.
 import { join } from "@std/path";
-import { sleep } from "../wait.ts";
+import { sleep } from "../model/time.ts";
 import { type Answer, type FakeGitHub, ROUND_TRIP_MS } from "./fake_github.ts";
 import { search } from "./resolvers.ts";
 

@@ -1,6 +1,6 @@
 // An invented account on an invented GitHub. Objects carry GitHub's own field
 // names, so that `fake_github.ts` can execute any query against them.
-import { DAY } from "../time.ts";
+import { DAY } from "../model/time.ts";
 import { type FakeNode, FakePull } from "./fake_pull.ts";
 
 export class World {

@@ -1,0 +1,55 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { failureOf } from "../testing/harness.ts";
+import { nameOf, parseCommandLine } from "./flags.ts";
+import { type Action, ACTIONS, perform } from "./mod.ts";
+
+Deno.test("flags become the options of the library", () => {
+  const line =
+    "--all --stale-days=3 --ignore-repo a/b --ignore-repo c/* --snapshot 1 --json";
+  assertEquals(parseCommandLine(line.split(" ")), {
+    name: "check",
+    options: {
+      all: true,
+      staleDays: 3,
+      ignoreRepo: ["a/b", "c/*"],
+      snapshotPath: "1",
+    },
+    json: true,
+    help: false,
+    version: false,
+  });
+  assertEquals(
+    parseCommandLine(["--json", "similar", "a/b", "--", "-1", "007"]).options,
+    { repo: "a/b", text: "-1 007" },
+  );
+});
+
+for (
+  const [line, complaint] of [
+    ["--al", 'Unknown flag "--al"'],
+    ["-x", 'Unknown flag "-x"'],
+    ["log --all", 'Unknown flag "--all" for log'],
+    ["logs", 'Unknown command "logs"'],
+    ["log 7d", 'Unexpected argument "7d"'],
+    ["--snapshot", "--snapshot needs a value"],
+    ["--snapshot --json", "--snapshot needs a value"],
+    ["--stale-days 1.5", "--stale-days is 1.5, but must be a whole number"],
+    ["--stale-days -1", "--stale-days needs a value"],
+    ["--ignore-repo widget", '--ignore-repo is "widget"'],
+    ["log --since yesterday", '--since is "yesterday"'],
+    ["archive", "archive needs KEY"],
+    ["archive 281", '"281", but must be one or more pull requests'],
+    ["similar a/* x1", 'OWNER/REPO is "a/*"'],
+    ["similar a/b the", "words to search for"],
+  ]
+) {
+  Deno.test(`"${line}" is refused by name`, async () => {
+    const attempt = async () => {
+      const { name, options } = parseCommandLine(line.split(" "));
+      await perform(ACTIONS[name] as Action, options, nameOf);
+    };
+    const { code, message } = await failureOf(attempt());
+    assertEquals(code, "bad_usage");
+    assertStringIncludes(message, complaint);
+  });
+}

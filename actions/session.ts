@@ -1,0 +1,190 @@
+// What every action shares: lock, load the account's memory, work, deliver,
+// save, unlock.
+
+import { dirname } from "@std/path";
+import { type Config, memoryFlags, permissionDenied } from "../disk/config.ts";
+import { makeFolder, makePrivate } from "../disk/files.ts";
+import { acquireLock, type Lock } from "../disk/lock.ts";
+import type { GhRunner } from "../gh.ts";
+import { Client, OtherAccount } from "../github/client.ts";
+import { unavailable } from "../github/reply.ts";
+import { isNotCapable, PrWatchError } from "../model/errors.ts";
+import type { Subject } from "../model/pull.ts";
+import { emptySnapshot, type Snapshot } from "../model/snapshot.ts";
+import {
+  isOfOtherHost,
+  loadAccount,
+  type Loaded,
+  markRecent,
+  quarantine,
+  recentAccounts,
+  saveAfter,
+} from "../snapshot.ts";
+
+/** What an action works with. */
+export interface Context<Result> {
+  config: Config;
+  gh: GhRunner;
+  now(): Date;
+  signal?: AbortSignal;
+  onProgress?(requests: number): void;
+  /** Asks the user before archiving, where a face can. */
+  confirm?(pulls: Subject[]): Promise<boolean>;
+  /** Nothing is saved until this resolves. */
+  deliver(result: Result): Promise<void>;
+}
+
+export interface Session {
+  snapshot: Snapshot;
+  client: Client;
+  /** What the user should know about the snapshot. */
+  notices: string[];
+}
+
+type Work<Result> = (
+  session: Session,
+) => Promise<{ result: Result; next?: Snapshot }>;
+
+/** Runs `work` without touching the disk, whatever it returns. */
+export async function reading<Result>(
+  context: Context<Result>,
+  work: Work<Result>,
+): Promise<Result> {
+  const notices: string[] = [];
+  const { result } = await asViewer(context, work, notices)
+    .catch(explain(context.config, notices));
+  await context.deliver(result);
+  return result;
+}
+
+/** Runs `work` under the lock, and saves once its result was delivered. */
+export async function writing<Result>(
+  context: Context<Result>,
+  work: Work<Result>,
+): Promise<Result> {
+  const { config, signal } = context;
+  if (!config.paths) throw permissionDenied();
+  const { folder, snapshot: main } = config.paths;
+  const notices: string[] = [];
+  let lock: Lock | undefined;
+  let delivering = false;
+  try {
+    await makeFolder(dirname(main));
+    if (dirname(main) === folder) await makePrivate(folder);
+    lock = await acquireLock(main, signal);
+    const { result, next, path } = await asViewer(context, work, notices, lock);
+    const deliver = async (): Promise<void> => {
+      delivering = true;
+      signal?.throwIfAborted();
+      await context.deliver(result);
+      delivering = false;
+    };
+    if (next?.account) {
+      await markRecent(main, { path, account: next.account }, lock);
+    }
+    await (next ? saveAfter(path, next, lock, deliver) : deliver());
+    return result;
+  } catch (error) {
+    // The caller's own failure is not the disk's.
+    if (delivering && !(error instanceof PrWatchError)) throw error;
+    return explain(config, notices)(error);
+  } finally {
+    await lock?.release();
+  }
+}
+
+/** The memory of the account that was used last. It runs no gh. */
+export async function recall(config: Config): Promise<Snapshot> {
+  if (!config.paths) throw permissionDenied();
+  const main = config.paths.snapshot;
+  const host = config.hostChosen ? config.hostname : undefined;
+  const { path, snapshot, flaw } = await recentAccounts(main)
+    .then((all) =>
+      loadAccount(main, all.find((it) => !host || it.host === host))
+    )
+    .catch(explain(config, []));
+  if (flaw) {
+    throw new PrWatchError(
+      "snapshot_unusable",
+      `${path} is corrupt (${flaw}). Repair it, or run a check, which sets ` +
+        "it aside and starts afresh.",
+    );
+  }
+  return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
+}
+
+/**
+ * Only GitHub knows the account: this starts from the last one, and again if
+ * that was wrong. With the lock, it sets a corrupt file aside.
+ */
+async function asViewer<Result>(
+  context: Context<Result>,
+  work: Work<Result>,
+  notices: string[],
+  lock?: Lock,
+): Promise<{ result: Result; next?: Snapshot; path: string }> {
+  const { hostname: host, paths } = context.config;
+  const recent = paths ? await recentAccounts(paths.snapshot) : [];
+  let account = recent.find((account) => account.host === host);
+  if (!paths) {
+    notices.push(
+      "Nothing is remembered, so this is the current state and not what " +
+        `changed. To remember, add: ${memoryFlags()}`,
+    );
+  }
+  for (let start = 0; start < 3; start++) {
+    const { path, snapshot, flaw }: Loaded = paths
+      ? await loadAccount(paths.snapshot, account)
+      : { path: "", snapshot: emptySnapshot() };
+    if (flaw) {
+      const fate = lock
+        ? `It is kept as ${await quarantine(path)}, and pr-watch starts afresh.`
+        : "The next check sets it aside.";
+      notices.push(`${path} is corrupt (${flaw}). ${fate}`);
+    }
+    const expected = snapshot.account ?? account;
+    const client = new Client({ ...context, host, expected });
+    try {
+      // One host's ids are never sent to another.
+      if (isOfOtherHost(snapshot, host) && !account) {
+        throw new OtherAccount(await client.identify());
+      }
+      return { ...await work({ snapshot, client, notices }), path };
+    } catch (error) {
+      if (!(error instanceof OtherAccount)) throw error;
+      account = error.account;
+    } finally {
+      client.close();
+    }
+  }
+  throw unavailable(
+    "gh's account keeps changing. Try again when it is settled.",
+  );
+}
+
+/** Rethrows a failure with its remedy, and with the notices so far. */
+function explain(
+  { paths }: Config,
+  notices: string[],
+): (cause: unknown) => never {
+  return (cause) => {
+    const error = isNotCapable(cause)
+      ? permissionDenied(paths?.folder, paths?.snapshot)
+      : isFileError(cause)
+      ? new PrWatchError(
+        "snapshot_unusable",
+        `Cannot use ${paths?.snapshot}: ${cause.message}. It was left as it ` +
+          "is. Check its permissions and the free space, or choose another " +
+          "file with --snapshot.",
+      )
+      : cause;
+    if (!(error instanceof PrWatchError) || !notices.length) throw error;
+    const message = [error.message, ...notices].join(" ");
+    throw new PrWatchError(error.code, message, error.resetAt);
+  };
+}
+
+function isFileError(error: unknown): error is Error {
+  return error instanceof Error && "code" in error &&
+    typeof error.code === "string" && /^E[A-Z]+$|^UNKNOWN$/.test(error.code);
+}

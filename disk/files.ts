@@ -1,0 +1,81 @@
+// Reading and writing the JSON files of the state folder.
+import fs from "node:fs/promises";
+import { hasCode, mebibytes, tooLarge } from "../model/errors.ts";
+
+/** Only the user may read what is kept about their private repositories. */
+export const FILE_MODE = 0o600;
+const FOLDER_MODE = 0o700;
+
+/** Gives `undefined` in place of a "no such file" error. */
+export function ifMissing(error: unknown): undefined {
+  if (!hasCode(error, "ENOENT")) throw error;
+}
+
+export async function exists(path: string): Promise<boolean> {
+  return await fs.stat(path).catch(ifMissing) !== undefined;
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  // Under Deno, `fs.mkdir` would prompt for access to a missing parent.
+  const { mkdir } = "Deno" in globalThis ? Deno : fs;
+  await mkdir(path, { recursive: true, mode: FOLDER_MODE });
+}
+
+/** Some file systems have no modes; the files are created private regardless. */
+export async function makePrivate(folder: string): Promise<void> {
+  const { mode } = await fs.stat(folder);
+  if (mode & 0o077) {
+    await fs.chmod(folder, mode & FOLDER_MODE).catch(() => undefined);
+  }
+}
+
+/** The UTF-8 text of a file, or `undefined` if there is none. */
+export async function readText(
+  path: string,
+  maxBytes: number,
+): Promise<string | undefined> {
+  const info = await fs.stat(path).catch(ifMissing);
+  if (!info) return undefined;
+  if (!info.isFile()) {
+    throw Object.assign(new Error("it is not a file"), { code: "EINVAL" });
+  }
+  if (info.size > maxBytes) {
+    throw tooLarge(
+      `${path} is over the limit of ${mebibytes(maxBytes)}. ` +
+        "Check that it is the right file, or move it away.",
+    );
+  }
+  return new TextDecoder().decode(await fs.readFile(path));
+}
+
+/** `undefined` where the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Writes a new file and resolves once it is on the disk. */
+export async function writeSynced(path: string, text: string): Promise<void> {
+  const file = await fs.open(path, "wx", FILE_MODE);
+  try {
+    await file.writeFile(text);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Makes a rename durable. Windows cannot sync a folder and does not need to. */
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await fs.open(path, "r").catch(() => undefined);
+  await folder?.sync().catch(() => undefined);
+  await folder?.close();
+}
+
+/** Cleans up. What stays behind is removed by the next holder of the lock. */
+export function tryRemove(path: string): Promise<void> {
+  return fs.unlink(path).catch(() => undefined);
+}

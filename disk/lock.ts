@@ -1,0 +1,135 @@
+// One writer at a time, with no daemon and no trust in process ids or clocks.
+//
+// The holder touches `<file>.lock.<n>` while it lives. A lock that stops
+// changing is taken over by exclusively creating the next number, since
+// remove-then-create can let two in.
+import fs from "node:fs/promises";
+import { basename, dirname } from "@std/path";
+import { hasCode, PrWatchError } from "../model/errors.ts";
+import { sleep } from "../model/time.ts";
+import { FILE_MODE, ifMissing, tryRemove } from "./files.ts";
+
+const HEARTBEAT_MS = 1000;
+const POLL_MS = 50;
+// Counted in polls, so that a laptop's sleep makes no live holder look dead.
+const POLLS_UNTIL_DEAD = 5000 / POLL_MS;
+const POLLS_UNTIL_BUSY = 60_000 / POLL_MS;
+
+export interface Lock {
+  /** A fresh path for a file that a later holder would remove. */
+  scratchPath(): string;
+  /** Throws if another process took this lock over. */
+  confirm(): Promise<void>;
+  release(): Promise<void>;
+}
+
+/** The lock files by number, each with a value that a heartbeat changes. */
+type Pulses = Map<number, string>;
+
+export async function acquireLock(
+  file: string,
+  signal?: AbortSignal,
+): Promise<Lock> {
+  let last = "";
+  let stillFor = 0;
+  for (let poll = 0; poll < POLLS_UNTIL_BUSY; poll++) {
+    signal?.throwIfAborted();
+    const pulses = await readPulses(file);
+    const state = [...pulses].join();
+    stillFor = state === last ? stillFor + 1 : 0;
+    last = state;
+    if (!pulses.size || stillFor >= POLLS_UNTIL_DEAD) {
+      const lock = await claim(file, pulses);
+      if (lock) return lock;
+    }
+    await sleep(POLL_MS);
+  }
+  throw new PrWatchError(
+    "busy",
+    `Another check has held the lock on ${file} for over a minute. ` +
+      "Let it finish or stop it, then try again.",
+  );
+}
+
+async function claim(file: string, dead: Pulses): Promise<Lock | undefined> {
+  const number = Math.max(0, ...dead.keys()) + 1;
+  const path = lockPath(file, number);
+  const token = crypto.randomUUID();
+  try {
+    await fs.writeFile(path, token, { flag: "wx", mode: FILE_MODE });
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return undefined;
+    await tryRemove(path);
+    throw error;
+  }
+  const lock = hold(file, path, token);
+  try {
+    // Numbers start again after a release, so a slow claimant may be stale.
+    const others = [...await readPulses(file)].filter(([n]) => n !== number);
+    if (others.every(([n, pulse]) => dead.get(n) === pulse)) {
+      await evict(file, others.map(([n]) => n));
+      return lock;
+    }
+  } catch (error) {
+    await lock.release();
+    throw error;
+  }
+  await lock.release();
+  return undefined;
+}
+
+/** Without its scratch file, a displaced holder has nothing left to rename. */
+async function evict(file: string, numbers: number[]): Promise<void> {
+  for (const n of numbers) await fs.unlink(lockPath(file, n)).catch(ifMissing);
+  for (const id of await suffixes(`${file}.tmp.`)) {
+    await fs.unlink(`${file}.tmp.${id}`).catch(ifMissing);
+  }
+}
+
+function hold(file: string, path: string, token: string): Lock {
+  let beats = 0;
+  const heartbeat = setInterval(() => {
+    // Whole seconds apart, for file systems with coarse times.
+    const time = new Date(Date.now() + 2000 * ++beats);
+    fs.utimes(path, time, time).catch(() => undefined);
+  }, HEARTBEAT_MS);
+  const isMine = async (): Promise<boolean> =>
+    await fs.readFile(path, "utf8").catch(ifMissing) === token;
+  return {
+    scratchPath: () => `${file}.tmp.${crypto.randomUUID()}`,
+    async confirm(): Promise<void> {
+      if (await isMine()) return;
+      throw new PrWatchError(
+        "busy",
+        "Another check took over while this one was paused, so this one " +
+          "saved nothing. See what it reported with `pr-watch log`.",
+      );
+    },
+    async release(): Promise<void> {
+      clearInterval(heartbeat);
+      if (await isMine().catch(() => false)) await tryRemove(path);
+    },
+  };
+}
+
+async function readPulses(file: string): Promise<Pulses> {
+  const pulses: Pulses = new Map();
+  for (const suffix of await suffixes(`${file}.lock.`)) {
+    if (!/^[1-9]\d*$/.test(suffix)) continue;
+    const info = await fs.stat(lockPath(file, +suffix)).catch(ifMissing);
+    if (info) pulses.set(+suffix, `${info.ino} ${info.mtimeMs}`);
+  }
+  return pulses;
+}
+
+/** The rest of each file name that starts with the given path. */
+async function suffixes(start: string): Promise<string[]> {
+  const prefix = basename(start);
+  return (await fs.readdir(dirname(start)))
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => name.slice(prefix.length)).sort();
+}
+
+function lockPath(file: string, number: number): string {
+  return `${file}.lock.${number}`;
+}

@@ -1,0 +1,120 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { OUTAGES } from "../testing/fake_github.ts";
+import { hurry, type Rig, test } from "../testing/harness.ts";
+
+/** A repository in which the user's merge was just reported. */
+async function merged({ world, check }: Rig) {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.merge();
+  await check();
+  return pull.repository;
+}
+
+const tags = async ({ check }: Rig) =>
+  (await check()).deltas.map((it) =>
+    it.kind === "released" && [it.tag, it.prerelease]
+  );
+
+test("the first release that is proven to contain it is reported once", async (rig) => {
+  const repo = await merged(rig);
+  repo.release("v1.0.1", { commits: [] });
+  assertEquals(await tags(rig), []);
+  assertEquals([await tags(rig), rig.github.waves], [[], 1]);
+  for (let i = 0; i < 12; i++) repo.release(`other-${i}`, { commits: [] });
+  for (let i = 1; i < 15; i++) repo.release(`v1.${i}.0`);
+  const [delta] = (await rig.check()).deltas;
+  assert(delta.kind === "released");
+  assertEquals(delta.releaseUrl, "https://github.com/a/b/releases/tag/v1.1.0");
+  repo.release("v2.0.0");
+  assertEquals(await tags(rig), []);
+});
+
+test("a landed one that was released at once gets both in one check", async ({ world, check, news }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.close("bors", world.oid()).repository.release("v1");
+  assertEquals(await news(), ["landed a/b#1", "released a/b#1"]);
+});
+
+test("drafts, rolling tags and prereleases among releases do not count", async (rig) => {
+  rig.world.repo("a/b").release("v1.0.0");
+  const repo = await merged(rig);
+  repo.release("v2.0.0", { isDraft: true });
+  repo.release("v2.0.0-rc.1", { isPrerelease: true });
+  for (const tag of ["nightly", "latest", "nightly-2026-09-01"]) {
+    repo.release(tag);
+  }
+  assertEquals([await tags(rig), rig.github.waves], [[], 1]);
+});
+
+test("a prerelease counts, labelled, where there is nothing else", async (rig) => {
+  const repo = await merged(rig);
+  repo.release("nightly", { isPrerelease: true });
+  repo.release("v0.1.0-rc.2", { isPrerelease: true });
+  assertEquals(await tags(rig), [["v0.1.0-rc.2", true]]);
+});
+
+const FAULTS: Record<string, (github: Rig["github"]) => unknown> = {
+  "a failed comparison": (it) =>
+    it.deny = (field) => field === "Ref.compare" && "INTERNAL",
+  "a refused list": (it) =>
+    it.deny = (field) => field === "Repository.releases" && "FORBIDDEN",
+  "an outage": (it) =>
+    it.fault = ({ query }) => /releases|compare/.test(query) && OUTAGES.html502,
+};
+
+for (const [name, impair] of Object.entries(FAULTS)) {
+  test(`${name} fails no check, and is retried by the next`, async (rig) => {
+    using _ = hurry(10);
+    const other = rig.world.open("c/d", "Other");
+    (await merged(rig)).release("v1");
+    other.merge();
+    impair(rig.github);
+    const { deltas, notices } = await rig.check();
+    assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
+    assertMatch(notices.join(), /releases could not be looked up/);
+    rig.github.deny = rig.github.fault = undefined;
+    assertEquals(await tags(rig), [["v1", false]]);
+  });
+}
+
+test("a deleted repository's releases are given up on quietly", async (rig) => {
+  (await merged(rig)).access = "gone";
+  assertEquals([(await rig.check()).notices, rig.github.waves], [[], 1]);
+});
+
+test("muting released asks nothing about releases", async (rig) => {
+  (await merged(rig)).release("v1");
+  assertEquals(await rig.news({ mute: ["released"] }), []);
+  assertEquals(
+    rig.github.requests.filter((it) => /releases/.test(it.query)),
+    [],
+  );
+});
+
+test("nightlies neither hide the stable releases nor cost later checks a wave", async (rig) => {
+  rig.world.repo("a/b").release("v1.0.0");
+  const repo = await merged(rig);
+  for (let i = 0; i < 15; i++) {
+    repo.release(`nightly-${i}`, { isPrerelease: true });
+  }
+  repo.release("v1.1.0-rc.1", { isPrerelease: true });
+  assertEquals(await tags(rig), []);
+  assertEquals([await tags(rig), rig.github.waves], [[], 1]);
+  repo.release("v1.1.0");
+  assertEquals(await tags(rig), [["v1.1.0", false]]);
+});
+
+test("one release is reported for all that it contains, also after a rename", async ({ world, check, news }) => {
+  const pulls = Array.from({ length: 30 }, () => world.open("a/b", "A"));
+  await check();
+  for (const pull of pulls) {
+    pull.merge();
+    world.wait(0.1);
+  }
+  await check();
+  world.repo("a/b").rename("a/c");
+  world.repo("a/c").release("v1");
+  assertEquals([(await news()).length, await news()], [30, []]);
+});

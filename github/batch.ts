@@ -1,0 +1,115 @@
+// Spreads many small questions over few requests that finish together.
+import * as z from "zod";
+import { groupBy, sum } from "../model/collections.ts";
+import { hasCode } from "../model/errors.ts";
+import type { Refusal } from "../model/pull.ts";
+import { type Client, type Draft, LANES, type Query } from "./client.ts";
+import { refusalOf } from "./reply.ts";
+
+/** GitHub's limit for `nodes(ids:)`. */
+const MAX_ITEMS = 100;
+/** After a failure, pieces start again at no fewer than this. */
+const MIN_ITEMS = 4;
+/** In ms of server time. Larger requests come close to GitHub's timeout. */
+const MAX_COST = 2800;
+/** In ms of server time. Below this, starting another gh gains nothing. */
+const MIN_COST = 150;
+
+/** Deals items into batches of about equal cost, in whole waves of `lanes`. */
+export function deal<T>(
+  items: T[],
+  costOf: (item: T) => number,
+  lanes: number,
+): T[][] {
+  const priced = items.map((item) => ({ item, cost: costOf(item) }))
+    .sort((a, b) => b.cost - a.cost);
+  const total = sum(priced.map(({ cost }) => cost));
+  const needed = Math.max(total / MAX_COST, items.length / MAX_ITEMS);
+  const count = Math.min(
+    Math.ceil(needed / lanes) * lanes,
+    Math.ceil(Math.max(needed, total / MIN_COST)),
+    items.length,
+  );
+  const batches = Array.from(
+    { length: count },
+    () => ({ items: [] as T[], cost: 0 }),
+  );
+  for (const { item, cost } of priced) {
+    const lightest = batches.filter(({ items }) => items.length < MAX_ITEMS)
+      .reduce((a, b) => b.cost < a.cost ? b : a);
+    lightest.items.push(item);
+    lightest.cost += cost;
+  }
+  return batches.map(({ items }) => items).filter((items) => items.length);
+}
+
+/**
+ * Asks about all items. A batch that fails goes on in smaller pieces, and an
+ * item that fails by itself goes to `rescue`.
+ */
+export async function askInBatches<T, R>(
+  client: Client,
+  batches: T[][],
+  write: (batch: T[], draft: Draft) => Query<R[]>,
+  rescue?: (item: T, error: unknown) => Promise<R>,
+): Promise<R[]> {
+  const drain = async (items: T[]): Promise<R[]> => {
+    const results: R[] = [];
+    for (let size = items.length; results.length < items.length;) {
+      const rest = items.slice(results.length);
+      const most = Math.min(Math.max(size, MIN_ITEMS), rest.length);
+      const answers = await client.ask((draft) => {
+        size = draft.isLast ? 1 : draft.shrink(most);
+        return write(rest.slice(0, size), draft);
+      }).catch(async (error) => {
+        if (!rescue || !hasCode(error, "github_unavailable")) throw error;
+        return [await rescue(rest[0], error)];
+      });
+      results.push(...answers);
+    }
+    return results;
+  };
+  return (await Promise.all(batches.map(drain))).flat();
+}
+
+/** One kind of question, asked under an alias for each item. */
+interface Lookup<T, V> {
+  name: string;
+  /** Estimated server time, in ms. */
+  cost(item: T): number;
+  field(item: T, draft: Draft): string;
+  schema: z.ZodType<V>;
+}
+
+/** With a refusal, a null anywhere in the value means unknown, not none. */
+export interface Answer<V> {
+  value: V | null;
+  refusal?: Refusal;
+}
+
+export async function lookUp<T, V>(
+  client: Client,
+  items: T[],
+  { name, cost, field, schema }: Lookup<T, V>,
+): Promise<Map<T, Answer<V>>> {
+  const slot = schema.nullable();
+  const write = (batch: T[], draft: Draft): Query<[T, Answer<V>][]> => ({
+    name,
+    cost: sum(batch.map(cost)),
+    fields: batch.map((item, i) => `a${i}: ${field(item, draft)}`).join(" "),
+    read({ data, errors }): [T, Answer<V>][] {
+      const failed = groupBy(errors, (error) => error.path?.[0]);
+      return batch.map((item, i) => {
+        const value = slot.parse(data[`a${i}`]);
+        const error = failed.get(`a${i}`)?.[0];
+        const refused = error !== undefined || value === null;
+        return [item, {
+          value,
+          refusal: refused ? refusalOf(error) : undefined,
+        }];
+      });
+    },
+  });
+  const batches = deal(items, cost, LANES);
+  return new Map(await askInBatches(client, batches, write));
+}

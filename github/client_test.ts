@@ -1,0 +1,97 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { sleep } from "../model/time.ts";
+import { OUTAGES, REFUSALS } from "../testing/fake_github.ts";
+import { failureOf, hurry, test } from "../testing/harness.ts";
+import { Client } from "./client.ts";
+
+for (const [name, outage] of Object.entries(OUTAGES)) {
+  test(`an outage (${name}) is retried, then fails and writes nothing`, async ({ world, check, news, github, files }) => {
+    using _ = hurry(20);
+    const pull = world.open("a/b", "A");
+    await check();
+    pull.merge();
+    const before = files();
+    github.fault = () => outage;
+    assertEquals((await failureOf(check())).code, "github_unavailable");
+    assert(github.requests.length <= 8);
+    assertEquals(files(), before);
+    github.fault = () => github.requests.length < 3 && outage;
+    assertEquals(await news(), ["merged a/b#1"]);
+  });
+}
+
+test("a refusal gives its remedy and is not retried", async ({ world, check, github }) => {
+  const failure = (name: keyof typeof REFUSALS) => {
+    github.fault = () => REFUSALS[name];
+    return failureOf(check());
+  };
+  for (const name of ["badToken", "anonymous"] as const) {
+    const { code, message } = await failure(name);
+    assertEquals([code, github.requests.length], ["not_authenticated", 1]);
+    assertMatch(message, /gh auth login/);
+  }
+  const { code, resetAt, message } = await failure("rateLimited");
+  assertEquals([code, resetAt], ["rate_limited", "2026-09-01T11:00:00.000Z"]);
+  assertMatch(message, /2026-09-01T11:00/);
+  const secondary = await failure("secondaryLimit");
+  assertEquals(Date.parse(secondary.resetAt!) - world.clock, 90_000);
+});
+
+test("requests that time out go on in smaller pieces", async ({ world, news, github }) => {
+  using _ = hurry(10);
+  for (let i = 0; i < 150; i++) world.open("a/b", "A");
+  github.timeout = 250;
+  assertEquals((await news()).length, 150);
+  assertEquals(await news(), []);
+});
+
+test("a gh that hangs is killed", async ({ check }) => {
+  using _ = hurry(1000);
+  const signals: AbortSignal[] = [];
+  const gh = ({ signal }: { signal: AbortSignal }) =>
+    new Promise<never>(() => signals.push(signal));
+  assertMatch(
+    (await failureOf(check({ gh }))).message,
+    /after 4 tries: gh hung/,
+  );
+  assertEquals(signals.map(({ aborted }) => aborted), [true, true, true, true]);
+});
+
+test("an abort stops the check, consumes nothing and unlocks", async ({ world, check, github, files }) => {
+  world.open("a/b", "A");
+  const stop = new AbortController();
+  github.fault = () => (stop.abort("enough"), "hang");
+  assertEquals(
+    await check({ signal: stop.signal }).catch((error) => error),
+    "enough",
+  );
+  assertEquals(files(), {});
+});
+
+test("an account past the limit is refused after one request", async ({ world, check, github }) => {
+  for (let i = 0; i <= 10_000; i++) world.open("a/b", "A");
+  assertEquals([(await failureOf(check())).code, github.requests.length], [
+    "too_large",
+    1,
+  ]);
+});
+
+test("a request waits while the minute's server time is used up", async ({ world, github }) => {
+  const answer = Promise.withResolvers<void>();
+  let started = 0;
+  const client = new Client({
+    gh: (call) => (started++, answer.promise.then(() => github.gh(call))),
+    host: "github.com",
+    now: world.now,
+  });
+  const ask = () =>
+    client.ask(() => ({ name: "Heavy", fields: "", cost: 30_000, read() {} }));
+  const first = ask();
+  await sleep(20);
+  const second = ask();
+  await sleep(20);
+  assertEquals(started, 1);
+  answer.resolve();
+  await Promise.all([first, second]);
+  assertEquals(started, 2);
+});

@@ -1,0 +1,108 @@
+// Reads the further pages of a pull request's comments, threads, runs and files.
+import { MAX_PAGES, tooLarge } from "../model/errors.ts";
+import type { Client, Draft } from "./client.ts";
+import { CORE, PAGED, THREAD_COST, type Want } from "./fields.ts";
+import {
+  headOf,
+  nodesOf,
+  type Page,
+  type PullNode,
+  pullNode,
+  rollupOf,
+  threadNode,
+} from "./schema.ts";
+
+/** Appends the further pages of every connection that has any. */
+export async function readRemainders(
+  client: Client,
+  node: PullNode,
+  want: Want,
+): Promise<void> {
+  const more = <T>(
+    name: keyof typeof PAGED,
+    pick: (node: PullNode) => Page<T> | null | undefined,
+  ): Promise<void> => readMore(client, node, name, pick);
+  await Promise.all([
+    more("comments", (it) => it.comments),
+    more("reviews", (it) => it.reviews),
+    more("threads", (it) => it.reviewThreads),
+    more("resolved", (it) => it.resolved),
+    more("runs", (it) => rollupOf(it)?.contexts),
+    more("suites", (it) => headOf(it)?.checkSuites),
+    more("files", (it) => it.files),
+  ]);
+  const threads = nodesOf(node.reviewThreads);
+  client.spent += THREAD_COST *
+    Math.max(threads.length - (want.threads ?? 0), 0);
+  await Promise.all(
+    threads.map(({ id, comments }) =>
+      readPages(client, comments, {
+        id,
+        fields: (page) =>
+          `... on PullRequestReviewThread {
+          id isResolved ${PAGED.threadComments(page)} }`,
+        pick: (data) => threadNode.nullable().parse(data)?.comments,
+      })
+    ),
+  );
+}
+
+/** Appends further pages to one connection of a node, until `enough`. */
+export function readMore<T>(
+  client: Client,
+  node: PullNode,
+  name: keyof typeof PAGED,
+  pick: (node: PullNode) => Page<T> | null | undefined,
+  enough?: () => boolean,
+): Promise<void> {
+  return readPages(client, pick(node), {
+    id: node.id,
+    fields: (page, draft) =>
+      `... on PullRequest { ${CORE} ${PAGED[name](page, draft)} }`,
+    pick(data): Page<T> | null | undefined {
+      const next = pullNode.nullable().parse(data);
+      return next && pick(next);
+    },
+    enough,
+  });
+}
+
+interface Pager<T> {
+  id: string;
+  fields(page: string, draft: Draft): string;
+  pick(data: unknown): Page<T> | null | undefined;
+  enough?(): boolean;
+}
+
+/** A page that is refused leaves a null, like any other unreadable node. */
+async function readPages<T>(
+  client: Client,
+  page: Page<T> | null | undefined,
+  { id, fields, pick, enough }: Pager<T>,
+): Promise<void> {
+  for (let count = 1; page?.pageInfo?.hasNextPage && !enough?.(); count++) {
+    checkPageCount(count);
+    const cursor = page.pageInfo.endCursor;
+    const next = await client.ask((draft) => {
+      const after = draft.bind("String", cursor);
+      const range = `first: ${draft.shrink(100)}, after: ${after}`;
+      const node = `node(id: ${draft.bind("ID!", id)})`;
+      return {
+        name: "More",
+        cost: 50,
+        fields: `${node} { ${fields(range, draft)} }`,
+        read: ({ data }) => pick(data.node),
+      };
+    });
+    page.nodes.push(...next?.nodes ?? [null]);
+    page.pageInfo = next?.pageInfo;
+  }
+}
+
+export function checkPageCount(count: number): void {
+  if (count < MAX_PAGES) return;
+  throw tooLarge(
+    `A list on GitHub runs past the limit of ${MAX_PAGES} pages. ` +
+      "Leave out the repository that causes it with --ignore-repo.",
+  );
+}

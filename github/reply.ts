@@ -1,0 +1,152 @@
+// Turns the output of `gh api graphql --include` into data or a failure. Only
+// exit code 4 means anything by itself: gh exits 1 on a usable partial answer,
+// and 0 on some that are useless.
+import * as z from "zod";
+import type { GhOutput } from "../gh.ts";
+import { PrWatchError } from "../model/errors.ts";
+import type { Refusal } from "../model/pull.ts";
+import { quoted } from "../model/text.ts";
+import { MINUTE } from "../model/time.ts";
+
+const errorSchema = z.object({
+  type: z.string().nullish(),
+  message: z.string().nullish(),
+  path: z.array(z.union([z.string(), z.number()])).nullish(),
+  extensions: z.object({
+    code: z.string().nullish(),
+    saml_failure: z.boolean().nullish(),
+  }).nullish(),
+});
+
+const bodySchema = z.object({
+  data: z.record(z.string(), z.unknown()).nullish(),
+  errors: z.array(errorSchema).nullish(),
+  message: z.string().nullish(),
+});
+
+export type GraphQLError = z.infer<typeof errorSchema>;
+
+export interface Reply {
+  data: Record<string, unknown>;
+  /** Each has a path, and nulled the field there or its nearest parent. */
+  errors: GraphQLError[];
+  /** Whether GitHub says that it left out what SSO protects. */
+  partial: boolean;
+  /** GitHub's clock. */
+  date?: string;
+}
+
+/** Thrown where a server's schema lacks a field of the query. */
+export class UnknownField extends Error {}
+
+/** The one failure that a smaller or later request may get past. */
+export function unavailable(cause: string): PrWatchError {
+  return new PrWatchError("github_unavailable", cause);
+}
+
+export function parseReply(output: GhOutput, host: string, now: Date): Reply {
+  if (output.code === 4) throw loginNeeded("gh is not logged in", host);
+  const { status, headers, body } = parseHttp(output.stdout);
+  const errors = body?.errors ?? [];
+  const message = body?.message ?? errors[0]?.message ?? "";
+  const hasType = (pattern: RegExp): boolean =>
+    errors.some((error) => pattern.test(error.type ?? ""));
+
+  if (status === 401) throw loginNeeded("GitHub rejected gh's token", host);
+  // Without a token for this host, gh asks anonymously.
+  if (/rate limit exceeded for [\da-f]*[.:][\da-f.:]*\d/i.test(message)) {
+    throw loginNeeded("gh has no token for this host", host);
+  }
+  if (hasType(/^INSUFFICIENT_SCOPES$/)) {
+    throw loginNeeded("gh's token lacks the repo scope", host);
+  }
+  if (
+    status === 429 || hasType(/^RATE_LIMIT/) ||
+    (!body?.data && /rate limit|abuse detection/i.test(message))
+  ) throw rateLimited(headers, now);
+  if (errors.some((error) => error.extensions?.code === "undefinedField")) {
+    throw new UnknownField(`the server lacks a field: ${quoted(message)}`);
+  }
+
+  const said = message || output.stderr.trim();
+  const detail = said ? `: ${quoted(said)}` : "";
+  if (!status) throw unavailable(`gh got no answer${detail}`);
+  if (status !== 200) throw unavailable(`HTTP ${status}${detail}`);
+  if (!body) throw unavailable(`the answer was cut or is not JSON${detail}`);
+  if (
+    !body.data || hasType(/^RESOURCE_LIMITS_EXCEEDED$|^TIMEOUT$/) ||
+    errors.some((error) => !error.path)
+  ) throw unavailable(`the query failed${detail}`);
+  return {
+    data: body.data,
+    errors,
+    partial: /partial-results/.test(headers.get("x-github-sso") ?? ""),
+    date: isoTime(Date.parse(headers.get("date") ?? "")),
+  };
+}
+
+/** Why a field is null, in words of our own wherever the cause is known. */
+export function refusalOf(error: GraphQLError | undefined): Refusal {
+  const message = error?.message ?? "";
+  if (!error || error.type === "NOT_FOUND") {
+    return {
+      code: "not_found",
+      reason: "not found: deleted, or no longer visible to you",
+    };
+  }
+  const reason = error.extensions?.saml_failure || /SAML/.test(message)
+    ? "the organisation requires SSO: authorise gh with `gh auth refresh`"
+    : /IP allow list/.test(message)
+    ? "the organisation's IP allow list blocks this address"
+    : undefined;
+  if (reason) return { code: "forbidden", reason };
+  return {
+    code: error.type === "FORBIDDEN" ? "forbidden" : "failed",
+    reason: `GitHub said ${quoted(message)}`,
+  };
+}
+
+function parseHttp(stdout: string): {
+  status: number;
+  headers: Map<string, string>;
+  body?: z.infer<typeof bodySchema>;
+} {
+  const status = Number(stdout.match(/^HTTP\/\S+ (\d{3})/)?.[1]);
+  const gap = stdout.search(/\n\r?\n/);
+  const lines = stdout.slice(0, Math.max(gap, 0)).matchAll(/^([\w-]+):(.*)/gm);
+  const headers = new Map(
+    [...lines].map(([, name, value]) => [name.toLowerCase(), value.trim()]),
+  );
+  try {
+    const body = bodySchema.parse(JSON.parse(stdout.slice(gap + 1)));
+    return { status, headers, body };
+  } catch {
+    return { status, headers };
+  }
+}
+
+function loginNeeded(cause: string, host: string): PrWatchError {
+  const flag = host === "github.com" ? "" : ` --hostname ${host}`;
+  return new PrWatchError(
+    "not_authenticated",
+    `Cannot read ${host}: ${cause}. Run \`gh auth login${flag}\`.`,
+  );
+}
+
+function rateLimited(headers: Map<string, string>, now: Date): PrWatchError {
+  const ms = (name: string): number => Number(headers.get(name)) * 1000;
+  // A secondary limit comes with the reset time of the unspent hourly one.
+  const spent = !Number(headers.get("x-ratelimit-remaining"));
+  const resetAt = isoTime(now.getTime() + ms("retry-after")) ??
+    isoTime(spent ? ms("x-ratelimit-reset") : NaN) ??
+    isoTime(now.getTime() + MINUTE);
+  return new PrWatchError(
+    "rate_limited",
+    `GitHub's rate limit is used up. Try again after ${resetAt}.`,
+    resetAt,
+  );
+}
+
+function isoTime(ms: number): string | undefined {
+  return new Date(ms).toJSON() ?? undefined;
+}

@@ -1,0 +1,233 @@
+// Where the user's open pull requests repeat or cross each other. Only those
+// with one repository and one base are compared: the same change elsewhere is
+// a port, not a duplicate.
+import { append, groupBy, unique } from "../model/collections.ts";
+import { compareKeys, repoOf } from "../model/keys.ts";
+import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
+import { plural } from "../model/text.ts";
+import { compareTimes, daysSince } from "../model/time.ts";
+import {
+  compare,
+  DUPLICATE_THRESHOLD,
+  isSame,
+  type Profile,
+  profile,
+  scoreOf,
+  type Similarity,
+} from "./similarity.ts";
+
+/** Two pull requests and how alike they are. */
+export interface Pair extends Similarity {
+  /** Their keys. */
+  keys: string[];
+}
+
+/** Open pull requests that do the same thing. */
+export interface Duplicates extends Pair {
+  /** The key of the one that is hardest to replace. */
+  keep: string;
+  /** Why that one. */
+  reasons: string[];
+  /** Their titles and links. */
+  pulls: Subject[];
+}
+
+/** Open pull requests of which merging one may conflict the rest. */
+export interface Collision {
+  /** Their keys. */
+  keys: string[];
+  /** The files that more than one of them changes. */
+  files: string[];
+}
+
+/** A pull request with what it changes. */
+export interface Detailed extends Pull {
+  body: string;
+  files: string[];
+  issues: string[];
+  /** How far people's reviews have taken it. */
+  progress: "none" | "reviewed" | "approved";
+}
+
+interface Node {
+  pull: Detailed;
+  profile: Profile;
+}
+
+interface Link {
+  ends: [Node, Node];
+  score: number;
+}
+
+/** Each is compared with this many neighbours for each feature, not with all. */
+const NEIGHBOURS = 8;
+const WORD_FEATURES = 5;
+const FILE_FEATURES = 5;
+const STRONGEST = 15;
+/** Below this, a pair with no file in common shares only stray words. */
+const NOTABLE = 0.3;
+
+/** A `doomed` one, which is dead or superseded, is kept only if all are. */
+export function findOverlap(
+  pulls: Detailed[],
+  doomed: Set<string>,
+  now: Date,
+): { duplicates: Duplicates[]; collisions: Collision[]; strongest: Pair[] } {
+  const groups = groupBy(pulls, ({ key, base }) => `${repoOf(key)} ${base}`);
+  const rivals = [...groups.values()].filter((group) => group.length > 1);
+  const links = rivals.flatMap(linksIn).sort((a, b) => b.score - a.score);
+  const clusters = cluster(links);
+  const clusterOf = new Map(
+    clusters.flatMap((it) => it.map(({ pull }) => [pull.key, it])),
+  );
+  const oneCluster = ({ keys }: Collision): boolean =>
+    clusterOf.has(keys[0]) &&
+    keys.every((key) => clusterOf.get(key) === clusterOf.get(keys[0]));
+  return {
+    duplicates: clusters.map((nodes) => ({
+      ...pairOf(nodes),
+      ...keeper(nodes.map(({ pull }) => pull), doomed, now),
+      pulls: nodes.map(({ pull }) => subjectOf(pull)),
+    })),
+    collisions: rivals.flatMap(collisionsIn).filter((it) => !oneCluster(it)),
+    strongest: links.slice(0, STRONGEST).map(({ ends }) => pairOf(ends))
+      .filter(({ score, shared }) => score >= NOTABLE || shared.files.length),
+  };
+}
+
+/** The likeness is that of the first two, the strongest pair. */
+function pairOf(nodes: Node[]): Pair {
+  const keys = nodes.map(({ pull }) => pull.key).sort(compareKeys);
+  return { keys, ...compare(nodes[0].profile, nodes[1].profile) };
+}
+
+/** Scores the pairs that share a rare word, file or issue, in linear time. */
+function linksIn(pulls: Detailed[]): Link[] {
+  const byTitle = [...pulls].sort((a, b) => a.title < b.title ? -1 : 1);
+  const nodes = [...profile(byTitle)].map(([pull, it]) => ({
+    pull,
+    profile: it,
+  }));
+  const holders = new Map<string, Node[]>();
+  const featuresOf = ({ profile }: Node): [string[], number][] => [
+    [[...profile.weights.keys()], WORD_FEATURES],
+    [[...profile.files].map((path) => `/${path}`), FILE_FEATURES],
+    [[...profile.issues], Infinity],
+  ];
+  const features = new Map(nodes.map((node) => [node, featuresOf(node)]));
+  for (const [node, kinds] of features) {
+    for (const [names] of kinds) {
+      for (const name of names) append(holders, name, node);
+    }
+  }
+  const spread = (name: string): number => holders.get(name)?.length ?? 0;
+  const earlier = new Map<string, Node[]>();
+  return [...features].flatMap(([node, kinds]) => {
+    const rarest = kinds.flatMap(([names, most]) =>
+      names.filter((name) => spread(name) > 1)
+        .sort((a, b) => spread(a) - spread(b)).slice(0, most)
+    );
+    const near = rarest.flatMap((it) =>
+      earlier.get(it)?.slice(-NEIGHBOURS) ?? []
+    );
+    for (const [names] of kinds) {
+      for (const name of names) append(earlier, name, node);
+    }
+    return unique(near).map((other): Link => ({
+      ends: [other, node],
+      score: scoreOf(other.profile, node.profile),
+    }));
+  });
+}
+
+/** Grows clusters from the strongest pairs. A joiner must match both seeds. */
+function cluster(links: Link[]): Node[][] {
+  const same = (a: Node, b: Node): boolean =>
+    isSame(a.profile, b.profile, DUPLICATE_THRESHOLD);
+  const strong = links.filter(({ score, ends }) =>
+    score >= DUPLICATE_THRESHOLD && same(...ends)
+  );
+  const neighbours = new Map<Node, Node[]>();
+  for (const { ends: [a, b] } of strong) {
+    append(neighbours, a, b);
+    append(neighbours, b, a);
+  }
+  const taken = new Set<Node>();
+  return strong.flatMap(({ ends: seeds }) => {
+    if (seeds.some((seed) => taken.has(seed))) return [];
+    const members = [...seeds];
+    for (const seed of seeds) taken.add(seed);
+    for (const member of members) {
+      for (const next of neighbours.get(member) ?? []) {
+        if (taken.has(next) || !seeds.every((it) => same(it, next))) continue;
+        taken.add(next);
+        members.push(next);
+      }
+    }
+    return [members];
+  });
+}
+
+const PROGRESS = { none: 0, reviewed: 0.5, approved: 1 };
+/** The days of quiet over which freshness falls to a half. */
+const HALF_LIFE = 30;
+
+function keeper(
+  pulls: Detailed[],
+  doomed: Set<string>,
+  now: Date,
+): Pick<Duplicates, "keep" | "reasons"> {
+  const changers = groupBy(pulls.flatMap(({ files }) => files), (path) => path);
+  const [{ pull, own }] = pulls.map((pull) => {
+    const own = pull.files.filter((it) =>
+      changers.get(it)?.length === 1
+    ).length;
+    const quiet = Math.max(daysSince(pull.updatedAt, now), 0);
+    const worth = 0.5 * (own && own / pull.files.length) +
+      0.3 * PROGRESS[pull.progress] + 0.2 * 0.5 ** (quiet / HALF_LIFE);
+    return { pull, own, worth: doomed.has(pull.key) ? worth - 2 : worth };
+  }).sort((a, b) =>
+    b.worth - a.worth || compareTimes(a.pull.createdAt, b.pull.createdAt)
+  );
+  const freshest = pulls.every((other) =>
+    other === pull || compareTimes(pull.updatedAt, other.updatedAt) > 0
+  );
+  const reasons = [
+    !doomed.has(pull.key) &&
+    pulls.every((it) => it === pull || doomed.has(it.key)) &&
+    "the rest are dead or superseded",
+    own > 0 && `it alone changes ${plural(own, "file")}`,
+    pull.progress !== "none" && `it was ${pull.progress}`,
+    freshest && "it was updated last",
+  ].filter((reason): reason is string => Boolean(reason));
+  return {
+    keep: pull.key,
+    reasons: reasons.length
+      ? reasons
+      : ["it came first, and nothing else differs"],
+  };
+}
+
+/** Groups that are connected through files that two or more of them change. */
+function collisionsIn(pulls: Detailed[]): Collision[] {
+  const changers = new Map<string, Detailed[]>();
+  for (const pull of pulls) {
+    for (const path of unique(pull.files)) append(changers, path, pull);
+  }
+  const grouped = new Set<Detailed>();
+  return pulls.flatMap((first) => {
+    if (grouped.has(first)) return [];
+    const [group, files] = [new Set([first]), new Set<string>()];
+    for (const pull of group) {
+      grouped.add(pull);
+      for (const path of pull.files) {
+        const others = changers.get(path) ?? [];
+        if (others.length < 2 || files.has(path)) continue;
+        files.add(path);
+        for (const other of others) group.add(other);
+      }
+    }
+    const keys = [...group].map(({ key }) => key).sort(compareKeys);
+    return files.size ? { keys, files: [...files] } : [];
+  });
+}

@@ -1,0 +1,50 @@
+// The words of a title or a body that can tell one change from another.
+import { ownLines } from "../model/text.ts";
+
+export interface Word {
+  /** As written, in lower case. */
+  text: string;
+  /** Without a plain English ending, so that `fixes` meets `fixed`. */
+  stem: string;
+}
+
+const STOP_WORDS = new Set(
+  `a an and are as at be been but by can do does for from has have i if in into
+  is it its my no not of on or our pr so that the their them then there these
+  after this to was we were when which while will with would you your
+  的 了 在 是 和 与 时 中 为 对 将 把 被`.split(/\s+/),
+);
+
+const BODY_EXCERPT = 600;
+
+let segmenter: Intl.Segmenter | undefined;
+
+export function wordsOf(text: string): Word[] {
+  const runs = text.normalize("NFKC").toLowerCase().replace(
+    /(?<=[a-z])['’](?:s|t|d|m|re|ve|ll)\b/g,
+    "",
+  )
+    .match(/\d+(?:\.\d+)+|\b[a-z](?:\+\+|#)|[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return runs.flatMap(segment).filter((word) => !STOP_WORDS.has(word))
+    .map((word) => ({ text: word, stem: stemOf(word) }));
+}
+
+/** The segmenter is slow, and would leave an ASCII run in one piece. */
+function segment(run: string): string[] {
+  if (/^[!-~]+$/.test(run)) return [run];
+  segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  return [...segmenter.segment(run)].map(({ segment }) => segment);
+}
+
+function stemOf(word: string): string {
+  return word.replace(/(?<=[a-z]{3})(ing|ie[sd]|y|ed|es|e|(?<!s)s)$/, "");
+}
+
+/** The start of a body, without the headings and checklists of a template. */
+export function bodyExcerpt(body: string): string {
+  return ownLines(body).filter((line) =>
+    !/^(#+\s|[-*+]\s*\[[ xX]?\])/.test(line)
+  )
+    .join(" ").slice(0, BODY_EXCERPT)
+    .replace(/https?:\/\/(?:www\.|github\.com\/)?/g, "");
+}

@@ -1,0 +1,120 @@
+// The settings that config.json, flags, library options and dsh all share.
+import * as z from "zod";
+import { type ErrorCode, PrWatchError } from "./errors.ts";
+import { parseRepo } from "./keys.ts";
+import { type Delta, DELTA_KINDS, JITLESS } from "./report.ts";
+import { clip, oneLine, quoted } from "./text.ts";
+
+/** The settings that decide what is a delta. */
+export interface DiffOptions {
+  /** Days of quiet after which a pull request is stale. Default 14. */
+  staleDays?: number;
+  /** Days for which finished pull requests and the log are kept. Default 90. */
+  pruneDays?: number;
+  /** Repositories whose news waits, as `owner/repo` or `owner/*`. */
+  ignoreRepos?: string[];
+  /** Further logins to treat as bots. */
+  bots?: string[];
+  /** Kinds of delta to consume without reporting. */
+  mute?: Delta["kind"][];
+}
+
+export const DEFAULTS: Required<DiffOptions> = {
+  staleDays: 14,
+  pruneDays: 90,
+  ignoreRepos: [],
+  bots: [],
+  mute: [],
+};
+
+/** The keys of `config.json`. */
+export interface Settings extends DiffOptions {
+  /** The snapshot file. Default: `snapshot.json` in the state folder. */
+  snapshotPath?: string;
+  /** The GitHub host. Default `github.com`. */
+  hostname?: string;
+  /** The score from which `review` lists a pull request. Default 0.95. */
+  reviewThreshold?: number;
+}
+
+/** A string that `parse` turns into its one true form, or refuses. */
+export function parsed(
+  parse: (text: string) => string | undefined,
+  error: string,
+): z.ZodType<string, string> {
+  return z.string(error).transform((text, context) => {
+    const value = parse(text);
+    if (value) return value;
+    context.issues.push({ code: "custom", message: error, input: text });
+    return z.NEVER;
+  });
+}
+
+const DAYS = "a whole number of days from 1 to 36500";
+const days = z.int(DAYS).min(1, DAYS).max(36_500, DAYS);
+const SCORE = "a number above 0 and at most 1";
+
+export const repoPatterns = z.array(
+  parsed(parseRepo, "owner/repo, owner/* or a repository's URL"),
+  'a list such as ["owner/repo"]',
+);
+
+export const settingsSchema = z.strictObject({
+  staleDays: days.describe("Days of quiet until stale (default 14)"),
+  pruneDays: days,
+  snapshotPath: parsed(
+    (text) => /\p{Cc}|[\\/]$/u.test(text) ? undefined : text.trim(),
+    "a file's path (in JSON, write / or \\\\ between folders)",
+  ).describe("Keep the memory in this file"),
+  ignoreRepos: repoPatterns,
+  hostname: parsed(
+    (text) =>
+      text.trim().toLowerCase()
+        .match(/^(?:https:\/\/)?([a-z\d][a-z\d.-]*)\/?$/)?.[1],
+    "a host name such as github.com, with no port or path",
+  ).describe("The GitHub host (default github.com)"),
+  bots: z.array(
+    parsed((text) => text.trim().match(/^\S+$/)?.[0], "a login"),
+    "a list of logins",
+  ),
+  mute: z.array(
+    z.enum(DELTA_KINDS, `one of ${DELTA_KINDS.join(", ")}`),
+    'a list of kinds such as ["stale"]',
+  ),
+  reviewThreshold: z.number(SCORE).gt(0, SCORE).max(1, SCORE)
+    .describe("List from this score on (default 0.95)"),
+}, "an object").partial() satisfies z.ZodType<Settings>;
+
+/** Where values came from, for an error that names the one that is wrong. */
+export interface Source {
+  code: ErrorCode;
+  /** Opens the message. */
+  intro?: string;
+  /** What the user calls a key. */
+  name?(key: string): string;
+}
+
+export function parseInput<T>(
+  schema: z.ZodObject & z.ZodType<T>,
+  input: unknown,
+  { code, intro = "", name = quoted }: Source,
+): T {
+  const result = (schema as z.ZodType<T>).safeParse(input, {
+    ...JITLESS,
+    reportInput: true,
+  });
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const key = issue.path.length ? name(String(issue.path[0])) : "The input";
+  const given = issue.input === undefined
+    ? "missing"
+    : clip(oneLine(JSON.stringify(issue.input) ?? ""), 80);
+  throw new PrWatchError(
+    code,
+    intro +
+      (issue.code === "unrecognized_keys"
+        ? `${name(issue.keys[0])} is unknown. Use one of: ` +
+          `${Object.keys(schema.shape).map(name).join(", ")}.`
+        : `${key} is ${given}, but must be ${issue.message}.`),
+  );
+}

@@ -1,0 +1,257 @@
+// The wording of a check and of the log.
+import { groupBy, unique } from "../model/collections.ts";
+import {
+  type Comment,
+  DELTA_KINDS,
+  groupOf,
+  GROUPS,
+  type Log,
+  type LogEvent,
+  type OpenPull,
+  type Reason,
+  type Report,
+  type Standing,
+  YOU_CAN_MERGE,
+} from "../model/report.ts";
+import { listSome } from "../model/text.ts";
+import { ago } from "../model/time.ts";
+import type { Fact, Item, Section, Tone, View, Voice } from "./view.ts";
+
+type Kind = LogEvent["kind"];
+type Group = typeof GROUPS[number];
+
+const ORDER: Kind[] = [...DELTA_KINDS, "archived", "unarchived"];
+
+const HEADINGS: Record<Kind, [string, Tone]> = {
+  needs_you: ["Needs you", "urgent"],
+  ready: ["Ready", "good"],
+  merged: ["Merged", "good"],
+  landed: ["Landed", "good"],
+  closed: ["Closed", "caution"],
+  released: ["Released", "good"],
+  reopened: ["Reopened", "plain"],
+  comment: ["Comments", "plain"],
+  unresolved: ["Unresolved", "caution"],
+  frozen: ["Frozen", "caution"],
+  stale: ["Stale", "caution"],
+  new: ["New", "plain"],
+  archived: ["Archived", "plain"],
+  unarchived: ["Unarchived", "plain"],
+};
+
+const GROUP_LABELS: Record<Group, [string, Tone]> = {
+  you: ["your turn", "urgent"],
+  ready: ["ready", "good"],
+  waiting: ["waiting", "plain"],
+  unknown: ["unknown", "caution"],
+  draft: ["draft", "plain"],
+  frozen: ["frozen", "plain"],
+};
+
+const DEEDS: Record<Comment["kind"], string> = {
+  comment: "commented",
+  inline: "commented on the code",
+  review: "reviewed",
+  approval: "approved",
+  change_request: "requested changes",
+  dismissed: "left a review, since dismissed,",
+};
+
+export function reportView(report: Report, voice: Voice): View {
+  const { deltas, open = [], notices } = report;
+  const state = [...groupBy(open, groupOf)].map(([group, pulls]): Section => ({
+    heading: `Open: ${GROUP_LABELS[group][0]}`,
+    tone: GROUP_LABELS[group][1],
+    items: pulls.map((pull) => openItem(pull, voice)),
+    isState: true,
+  }));
+  return {
+    sections: [...eventSections(deltas, voice), ...state],
+    closing: closingLine(report, voice),
+    notices,
+  };
+}
+
+export function logView({ entries }: Log, voice: Voice): View {
+  const sections = [...groupBy(entries, (entry) => entry.reportedAt)]
+    .flatMap(([at, events]) =>
+      eventSections(events, voice).map((section) => ({
+        ...section,
+        heading: `${section.heading}, reported ${ago(at, voice.now)}`,
+      }))
+    );
+  return {
+    sections,
+    closing: entries.length ? undefined : "Nothing was reported in that time.",
+  };
+}
+
+function closingLine(report: Report, voice: Voice): string {
+  const { account, checkedAt, since, deltas, mode, lastNewsAt } = report;
+  const { now } = voice;
+  if (!checkedAt) return "There has been no check yet, so nothing is known.";
+  const state = `${stateLine(report)}.`;
+  if (mode === "offline") {
+    return `Offline: as of the last check, ${ago(checkedAt, now)}. ${state}`;
+  }
+  const dry = mode === "dry-run" ? " Dry run: nothing was saved." : "";
+  if (!since) {
+    return dry
+      ? `${account}: ${state}${dry}`
+      : `First check of ${account}: ${state} From now on, only changes.`;
+  }
+  const last = `the last check, ${ago(since, now)}`;
+  if (deltas.length) return `${state} Changes since ${last}.${dry}`;
+  const news = lastNewsAt
+    ? ` Last news ${ago(lastNewsAt, now)}: ${voice.command("log")}`
+    : "";
+  return `No changes since ${last}. ${state}${dry}${news}`;
+}
+
+function stateLine({ counts, needYou, deltas, open }: Report): string {
+  const named = deltas.length || open ? "" : ` (${listSome(needYou, 3)})`;
+  const groups = GROUPS.filter((group) => counts[group]).map((group) =>
+    group === "you"
+      ? `${counts.you} ${counts.you === 1 ? "needs" : "need"} you${named}`
+      : `${counts[group]} ${group}`
+  );
+  return `${counts.open} open${groups.length ? `: ${groups.join(", ")}` : ""}` +
+    (counts.archived ? `; ${counts.archived} archived` : "");
+}
+
+/** Each pull request once, under its most important heading. */
+function eventSections(events: LogEvent[], voice: Voice): Section[] {
+  const rank = (event: LogEvent): number => {
+    const arrives = event.kind === "new" || event.kind === "reopened";
+    return arrives && event.turn === "you" ? 0 : ORDER.indexOf(event.kind);
+  };
+  const pulls = [...groupBy(events, ({ url }) => url).values()]
+    .map((own) => own.sort((a, b) => rank(a) - rank(b)));
+  return [...groupBy(pulls, ([first]) => rank(first))]
+    .sort(([a], [b]) => a - b).map(([place, group]) => ({
+      heading: HEADINGS[ORDER[place]][0],
+      tone: HEADINGS[ORDER[place]][1],
+      items: group.map((own) => eventItem(own, voice)),
+    }));
+}
+
+function eventItem(events: LogEvent[], voice: Voice): Item {
+  const [{ key, title, url }] = events;
+  const reasons = events.flatMap((event) =>
+    event.kind !== "stale" && "reasons" in event ? event.reasons : []
+  );
+  // A remark that is a reason is not listed again as a comment.
+  const shown = new Set(reasons.map(({ id }) => id));
+  const facts = events.flatMap((event) => factsOf(event, shown, voice));
+  return { name: key, title, url, facts };
+}
+
+function factsOf(
+  event: LogEvent,
+  shown: Set<string | undefined>,
+  voice: Voice,
+): Fact[] {
+  const when = "at" in event ? ago(event.at, voice.now) : "";
+  const by = "by" in event && event.by ? ` by ${event.by}` : "";
+  switch (event.kind) {
+    case "merged":
+      return [{ text: `merged ${when}${by}` }];
+    case "closed":
+      return [{ text: `closed without merge ${when}${by}` }];
+    case "landed":
+      return [{
+        text: `closed ${when} by commit ${event.commit?.slice(0, 7)}`,
+      }];
+    case "released": {
+      const what = event.prerelease ? "prerelease " : "";
+      const text = `released in ${what}${voice.name(event.tag)} ${when}`;
+      return [{ text, url: event.releaseUrl }];
+    }
+    case "new":
+    case "reopened": {
+      const yours = event.turn === "you";
+      const opened = `${event.kind === "new" ? "opened" : "reopened"} ${when}`;
+      return [
+        ...yours ? event.reasons.map((it) => reasonFact(it, voice)) : [],
+        ...standingFacts(opened, event, !yours, voice),
+      ];
+    }
+    case "stale":
+      return standingFacts("", event, true, voice);
+    case "needs_you":
+    case "ready":
+      return event.reasons.map((reason) => reasonFact(reason, voice));
+    case "comment":
+      return [
+        ...event.comments.filter(({ id }) => !shown.has(id))
+          .map((comment) => commentFact(comment, voice)),
+        ...event.unarchived ? [{ text: "back from your archive" }] : [],
+      ];
+    case "frozen":
+      return [{ text: "its repository was archived, so it cannot be merged" }];
+    case "unresolved":
+      return [{ text: event.reason }];
+    case "archived":
+    case "unarchived": {
+      const why = event.reason ? `: ${voice.quote(event.reason)}` : "";
+      return [{ text: `${event.kind} by you${why}` }];
+    }
+  }
+}
+
+function openItem(pull: OpenPull, voice: Voice): Item {
+  const { key, title, url, createdAt } = pull;
+  const opened = `opened ${ago(createdAt, voice.now)}`;
+  const facts = standingFacts(opened, pull, true, voice);
+  return { name: key, title, url, facts };
+}
+
+/** One line on where it stands, and for a stale one the bot's last word. */
+function standingFacts(
+  lead: string,
+  standing: Standing,
+  withReasons: boolean,
+  voice: Voice,
+): Fact[] {
+  const { reasons, stale, activeAt, frozen, botComment } = standing;
+  const why = unique(reasons.map((reason) => reasonText(reason, voice)));
+  const text = [
+    lead,
+    frozen && "frozen: its repository is archived",
+    withReasons && listSome(why, 4),
+    stale &&
+    `stale, last activity ${ago(activeAt, voice.now)}: ${advice(standing)}`,
+  ].filter(Boolean).join(" · ");
+  return [
+    { text },
+    ...botComment
+      ? [commentFact({ ...botComment, by: `${botComment.by} (a bot)` }, voice)]
+      : [],
+  ];
+}
+
+function advice({ turn, draft, reasons }: Standing): string {
+  if (draft) return "finish it or close it";
+  if (turn === "you") return "it waits for your answer";
+  if (turn === "unknown") return "look at it, then answer or nudge them";
+  return reasons[0]?.text.endsWith(YOU_CAN_MERGE) ? "merge it" : "nudge them";
+}
+
+function reasonText({ text, checks }: Reason, voice: Voice): string {
+  if (!checks?.length) return text;
+  return `${text}: ${listSome(checks.map(voice.name), 5)}`;
+}
+
+function reasonFact(reason: Reason, voice: Voice): Fact {
+  const { at, quote, url, checks } = reason;
+  const when = at ? ` ${ago(at, voice.now)}` : "";
+  const detail = quote
+    ? voice.quote(quote)
+    : listSome(checks?.map(voice.name) ?? [], 5);
+  return { text: `${reason.text}${when}${detail && `: ${detail}`}`, url };
+}
+
+function commentFact(comment: Comment, voice: Voice): Fact {
+  const text = `${comment.by} ${DEEDS[comment.kind]}`;
+  return reasonFact({ ...comment, code: comment.kind, text }, voice);
+}

@@ -1,0 +1,57 @@
+// GitHub has no push time, so a commit's date stands in, within what is certain.
+import type { Conversation, Pull } from "../model/pull.ts";
+import type { Entry, Push, Talk } from "../model/snapshot.ts";
+import { earliest, isAfter, latest, shift } from "../model/time.ts";
+import { isBot } from "./bots.ts";
+
+/** Who the user is, who does not count, and when this is read. */
+export interface Viewpoint {
+  login: string;
+  bots: string[];
+  /** No later than GitHub's time when it was read. */
+  readAt: string;
+  lastCheck?: string;
+}
+
+type Commit = Conversation["commits"][0];
+
+/** `heads` are the commits that have been the head since the user's last push. */
+export function pushesOf(
+  pull: Pull & { conversation: Conversation },
+  before: Entry | undefined,
+  { bots, readAt, lastCheck }: Viewpoint,
+): Pick<Talk, "push" | "anyPush"> & { heads: string[] } {
+  const { commits, seenAs } = pull.conversation;
+  const byPerson = ({ author }: Commit): boolean => !isBot(author, bots);
+  const ownIndex = commits.findLastIndex((it) => it.own && byPerson(it));
+
+  /** A push keeps its first time. `adjust` dates one that is new to us. */
+  const pushAt = (
+    index: number,
+    known: Push | undefined,
+    adjust: (at: string) => string,
+  ): Push => {
+    // Where no commit is readable, any change of head is a push.
+    const fallback = commits.length ? known?.commit : undefined;
+    const commit = commits[index]?.id ?? fallback ?? seenAs.commit;
+    if (known?.commit === commit) return known;
+    const dated = commits[index]?.at ?? pull.createdAt;
+    const at = earliest(dated, latest([readAt, pull.updatedAt]));
+    return { commit, at: known ? adjust(at) : at };
+  };
+
+  // A commit that an earlier reading lacked was pushed after all that it had.
+  const push = pushAt(
+    ownIndex,
+    before?.talk?.push,
+    (at) => latest([at, before?.activeAt && shift(before.activeAt, 1)]),
+  );
+  // Of an old commit that is pushed late, only `updatedAt` tells the time.
+  const anyPush = pushAt(
+    commits.findLastIndex(byPerson),
+    before?.talk?.anyPush,
+    (at) => isAfter(lastCheck, at) ? pull.updatedAt : at,
+  );
+  const since = commits.slice(Math.max(ownIndex, 0)).map(({ id }) => id);
+  return { push, anyPush, heads: [push.commit, ...since, seenAs.commit] };
+}

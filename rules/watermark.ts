@@ -1,0 +1,99 @@
+// Which finished pull requests are news. Every time here is GitHub's own, so
+// a wrong local clock can neither lose an outcome nor repeat one.
+import type { Pull } from "../model/pull.ts";
+import type { Entry, Scan, Snapshot } from "../model/snapshot.ts";
+import { isAfter, latest, MINUTE, shift } from "../model/time.ts";
+
+/** Each scan repeats this much of the last, for writes that showed up late. */
+const OVERLAP = 5 * MINUTE;
+
+/** How far one check's listings reached. */
+export interface Reach {
+  /** The latest `updatedAt` on their first pages. */
+  newest: string;
+  /** Whether they had pull requests that the token cannot see. */
+  hidden: boolean;
+  /** Whether one of those may have finished since the last complete scan. */
+  endingHidden: boolean;
+  /** How many finished pull requests GitHub counts. */
+  finished?: number;
+}
+
+/** The reach of listings that showed these and hid none. */
+export function reachOf(pulls: Pick<Pull, "updatedAt">[]): Reach {
+  const newest = latest(pulls.map(({ updatedAt }) => updatedAt));
+  return { newest, hidden: false, endingHidden: false };
+}
+
+/** Where the last check left off; `undefined` before the first. */
+export function scanOf({ scan, lastCheck }: Snapshot): Scan | undefined {
+  if (scan || !lastCheck) return scan;
+  return startAt(lastCheck, lastCheck);
+}
+
+function startAt(newest: string, floor: string): Scan {
+  return { from: scanStart(newest), floor, pruned: {}, deferred: {} };
+}
+
+/** Where a scan starts that follows one which reached `newest`. */
+export function scanStart(newest: string): string {
+  return shift(newest, -OVERLAP);
+}
+
+/** Nothing up to this time is news on the untracked pull request. */
+export function floorOf(scan: Scan, id: string): string {
+  return scan.deferred[id]?.floor ?? latest([scan.floor, scan.pruned[id]]);
+}
+
+/** Whether a finished pull request has an outcome that was never reported. */
+export function isOutcomeNews(
+  pull: Pull,
+  entry: Entry | undefined,
+  scan: Scan | undefined,
+): boolean {
+  if (!entry) return !!scan && isAfter(pull.closedAt, floorOf(scan, pull.id));
+  if (entry.state !== pull.state) return true;
+  // Closed, reopened and closed again between two checks.
+  return !!entry.outcome && isAfter(pull.closedAt, entry.outcome.at);
+}
+
+/**
+ * The scan after a check. It does not move past an outcome that may be hidden,
+ * and a pruned id is kept until the floor can safely rise above it.
+ */
+export function advanceScan(
+  before: Scan | undefined,
+  reach: Reach,
+  readAt: string,
+  changes: Pick<Scan, "deferred"> & {
+    untracked: Pick<Entry, "id" | "updatedAt">[];
+  },
+): Scan {
+  const baseline = reach.hidden ? latest([reach.newest, readAt]) : reach.newest;
+  const scan = before ?? startAt(reach.newest, scanStart(baseline));
+  const from = reach.endingHidden
+    ? scan.from
+    : latest([scan.from, scanStart(reach.newest)]);
+  const { deferred, untracked } = changes;
+  const pruned = { ...scan.pruned };
+  for (const { id, updatedAt } of untracked) if (id) pruned[id] = updatedAt;
+  const next: Scan = { from, floor: scan.floor, pruned: {}, deferred };
+  for (const [id, at] of Object.entries(pruned)) {
+    if (isAfter(from, at)) next.floor = latest([next.floor, at]);
+    else next.pruned[id] = at;
+  }
+  return { ...next, hidden: reach.hidden, finished: reach.finished };
+}
+
+/** Whether a finished pull request may have remarks that were not read. */
+export function hasUnreadWords(
+  pull: Pull,
+  entry: Entry | undefined,
+  scan: Scan | undefined,
+): boolean {
+  if (pull.conversation) return false;
+  if (!entry) return true;
+  if (pull.words !== undefined) return pull.words !== entry.words;
+  return pull.updatedAt !== entry.updatedAt || pull.state !== entry.state ||
+    scan?.deferred[pull.id] !== undefined;
+}

@@ -1,0 +1,96 @@
+// Seeded random histories. `SEEDS=0-9999 npm test -- history_test.ts` runs more.
+import { assert, assertEquals } from "@std/assert";
+import { log, PrWatchError, type Report } from "../mod.ts";
+import { HOUR } from "../model/time.ts";
+import { permitted, Rig, test } from "./harness.ts";
+import { History, itemsOf } from "./history.ts";
+import { Mishaps } from "./mishaps.ts";
+import { Random } from "./random.ts";
+
+const [FIRST, LAST] = (permitted && Deno.env.get("SEEDS") || "0-59").split("-")
+  .map(Number);
+
+async function forEachSeed(play: (rig: Rig, random: Random) => Promise<void>) {
+  for (let seed = FIRST; seed <= LAST; seed++) {
+    using rig = new Rig();
+    await play(rig, new Random(seed)).catch((cause) => {
+      throw new Error(`Seed ${seed} failed`, { cause });
+    });
+  }
+}
+
+/** All that is due stands once in `reported`, and no comment that is not due. */
+function assertEachOnce(reported: string[], { due }: History) {
+  assertEquals(reported, [...new Set(reported)]);
+  assertEquals(due.filter((item) => !reported.includes(item)), []);
+  assertEquals(
+    reported.filter((it) => !it.startsWith("Pull") && !due.includes(it)),
+    [],
+  );
+}
+
+test("each outcome and comment is reported once, and a second check is silent", () =>
+  forEachSeed(async ({ world, check }, random) => {
+    const history = new History(world, random);
+    const reported = (await check()).deltas.flatMap(itemsOf);
+    for (let round = 0; round < 5; round++) {
+      for (let n = random.below(12); n--;) history.step();
+      if (round === 4) world.repo("corp/app").access = "open";
+      reported.push(...(await check()).deltas.flatMap(itemsOf));
+      world.clock -= 1000;
+      assertEquals((await check()).deltas, []);
+      if (world.repo("corp/app").access === "open") {
+        assertEachOnce(reported, history);
+      }
+    }
+  }));
+
+test("under faults nothing is lost, and only an unsaved report repeats", () =>
+  forEachSeed(async ({ world, check, github, options, files }, random) => {
+    const history = new History(world, random);
+    using mishaps = new Mishaps(github, random);
+    const delivered: string[] = [];
+    const succeeded: string[] = [];
+    let skew = 0;
+    const attempt = async () => {
+      const report = await check({
+        now: () => new Date(world.clock + skew),
+        deliver({ deltas }: Report) {
+          if (mishaps.life-- <= 0) {
+            throw new PrWatchError("output_failed", "Killed");
+          }
+          delivered.push(...deltas.flatMap(itemsOf));
+        },
+      });
+      succeeded.push(...report.deltas.flatMap(itemsOf));
+    };
+    const survive = () =>
+      attempt().catch((error) =>
+        assert(error instanceof PrWatchError, error.stack)
+      );
+
+    await attempt();
+    for (let round = 0; round < 6; round++) {
+      for (let n = random.below(10); n--;) history.step();
+      skew = random.pick([0, 0, 9, -9, 240, -240]) * HOUR;
+      mishaps.rates = {
+        request: random.pick([0, 0.3, 0.7]),
+        file: random.pick([0, 0, 0.05]),
+      };
+      mishaps.life = random.chance(0.3) ? random.below(28) : Infinity;
+      await Promise.all(
+        Array.from({ length: random.pick([1, 1, 3]) }, survive),
+      );
+    }
+    Object.assign(mishaps, { rates: { request: 0, file: 0 }, life: Infinity });
+    world.repo("corp/app").access = "open";
+    await attempt();
+
+    const saved = (await log({ ...options, since: "2000-01-01" })).entries
+      .flatMap(itemsOf);
+    assertEachOnce(saved, history);
+    assertEquals(saved.filter((item) => !delivered.includes(item)), []);
+    assertEquals(succeeded, [...new Set(succeeded)]);
+    assertEquals(succeeded.filter((item) => !saved.includes(item)), []);
+    assertEquals(Object.keys(files()), ["snapshot.json"]);
+  }));
