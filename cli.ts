@@ -2,8 +2,9 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import manifest from "./deno.json" with { type: "json" };
+import { type Action, perform } from "./actions/action.ts";
 import { helpText, nameOf, parseCommandLine } from "./actions/flags.ts";
-import { type Action, ACTIONS, perform } from "./actions/mod.ts";
+import { ACTIONS } from "./actions/mod.ts";
 import { defined } from "./model/collections.ts";
 import { type ErrorCode, messageOf, PrWatchError } from "./model/errors.ts";
 import type { Report } from "./model/report.ts";
@@ -70,7 +71,7 @@ async function run(
           : layOut(action.view(result, personVoice(new Date(), options)), look),
       );
     },
-  }, nameOf);
+  }, (key) => nameOf(action, key));
 }
 
 function isUneventful({ deltas, notices }: Report): boolean {

@@ -5,6 +5,7 @@
  * @module
  */
 import * as z from "zod";
+import { type Action, type Options, perform } from "./actions/action.ts";
 import type { Archiving } from "./actions/archive.ts";
 import type { CheckArgs } from "./actions/check.ts";
 import type {
@@ -13,7 +14,7 @@ import type {
   Host,
   Questions,
 } from "./actions/host.ts";
-import { type Action, ACTIONS, type Options, perform } from "./actions/mod.ts";
+import { ACTIONS } from "./actions/mod.ts";
 import {
   parametersSchema,
   parseCall,
@@ -25,7 +26,7 @@ import type { Subject } from "./model/pull.ts";
 import type { Log, Report } from "./model/report.ts";
 import { type Settings, settingsSchema } from "./model/settings.ts";
 import { listSome, quoted } from "./model/text.ts";
-import { modelVoice, pageOut, type Replay } from "./output/agent.ts";
+import { agentVoice, pageOut, type Replay } from "./output/agent.ts";
 import { render } from "./output/terminal.ts";
 
 export type { ConfigSchema, Execution, Host } from "./actions/host.ts";
@@ -138,7 +139,7 @@ export function apply(host: Host, config: Settings = {}): void {
 function renderResult(input: unknown, value: unknown): object[] {
   const call = parseCall(input);
   const action: Action = ACTIONS[call.name];
-  const view = action.view(value, modelVoice(new Date()));
+  const view = action.view(value, agentVoice(new Date()));
   const text = pageOut(view, call.offset, replayOf(call, value));
   return [{ type: "text", text }];
 }

@@ -3,7 +3,6 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import * as plugin from "./dsh.ts";
 import { bootDsh } from "./testing/dsh.js";
 import { sleep } from "./model/time.ts";
-import type { Awaited } from "./rules/release.ts";
 import { endToEnd } from "./testing/commands.ts";
 import type { Rig } from "./testing/harness.ts";
 

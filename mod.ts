@@ -15,56 +15,57 @@
  *
  * @module
  */
+import { type Options, perform } from "./actions/action.ts";
 import type { ArchiveArgs, Archiving } from "./actions/archive.ts";
-import type { CheckArgs, LogArgs } from "./actions/check.ts";
-import { ACTIONS, type Options, perform } from "./actions/mod.ts";
+import type { CheckArgs } from "./actions/check.ts";
+import type { LogArgs } from "./actions/log.ts";
+import { ACTIONS } from "./actions/mod.ts";
+import type { Repos } from "./actions/repos.ts";
 import type { ReviewArgs } from "./actions/review.ts";
-import type { SimilarArgs } from "./actions/similar.ts";
-import type { Repos, Review, Similar } from "./housekeeping/findings.ts";
+import type { Similar, SimilarArgs } from "./actions/similar.ts";
+import type { Review } from "./housekeeping/findings.ts";
 import type { Log, Report } from "./model/report.ts";
 
-export { diff, type Fetched } from "./delta.ts";
+export { diff } from "./delta.ts";
 export { type ErrorCode, PrWatchError } from "./model/errors.ts";
 export { render, type RenderOptions } from "./output/terminal.ts";
 
-export type { Options } from "./actions/mod.ts";
+export type { Options } from "./actions/action.ts";
 export type { ArchiveArgs, Archiving } from "./actions/archive.ts";
-export type { LeftoverBranch } from "./housekeeping/branches.ts";
-export type {
-  Candidate,
-  Match,
-  RepoRecord,
-  Repos,
-  Review,
-  Similar,
-} from "./housekeeping/findings.ts";
+export type { CheckArgs } from "./actions/check.ts";
+export type { LogArgs } from "./actions/log.ts";
+export type { RepoRecord, Repos } from "./actions/repos.ts";
+export type { ReviewArgs } from "./actions/review.ts";
+export type { Match, Similar, SimilarArgs } from "./actions/similar.ts";
 export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
-export type {
-  Entry,
-  Facts,
-  Push,
-  Scan,
-  Snapshot,
-  Talk,
-} from "./model/snapshot.ts";
+export type { LeftoverBranch } from "./housekeeping/branches.ts";
+export type { Signal } from "./housekeeping/dead.ts";
 export type { Collision, Duplicates, Pair } from "./housekeeping/duplicates.ts";
+export type { Candidate, Review } from "./housekeeping/findings.ts";
+export type { Similarity } from "./housekeeping/similarity.ts";
+export type { Superseded } from "./housekeeping/superseded.ts";
 export type {
   Account,
   Actor,
-  Ci,
   CiState,
   Conversation,
+  Fetched,
+  Head,
   Outcome,
+  Proof,
   Pull,
+  Reach,
   Refusal,
   Release,
   Remark,
+  Run,
   State,
   Status,
   Subject,
 } from "./model/pull.ts";
-export type { Proof } from "./rules/release.ts";
+export type { Ask, Ci, Facts, Push, Reading, Talk } from "./model/reading.ts";
 export type {
+  AskCode,
   Change,
   Comment,
   Counts,
@@ -74,19 +75,22 @@ export type {
   OpenPull,
   Provenance,
   Reason,
+  ReasonCode,
   Report,
   Standing,
   Turn,
 } from "./model/report.ts";
-export type { ReviewArgs } from "./actions/review.ts";
-export type { Reach } from "./rules/watermark.ts";
 export type { DiffOptions, Settings } from "./model/settings.ts";
-export type { Signal } from "./housekeeping/dead.ts";
-export type { SimilarArgs } from "./actions/similar.ts";
-export type { Similarity } from "./housekeeping/similarity.ts";
-export type { Superseded } from "./housekeeping/superseded.ts";
-
-export type { CheckArgs, LogArgs } from "./actions/check.ts";
+export type {
+  Ending,
+  Entry,
+  Heard,
+  Logged,
+  Scan,
+  Snapshot,
+  Told,
+  WhileOpen,
+} from "./model/snapshot.ts";
 
 /**
  * Reports what changed since the last check, each thing once.

@@ -1,43 +1,42 @@
-// A snapshot file: read whole, and replaced by a single rename.
+// The snapshot files: which is whose, and how one is loaded and replaced.
 import fs from "node:fs/promises";
-import { dirname } from "@std/path";
+
 import * as z from "zod";
-import {
-  exists,
-  parseJson,
-  readText,
-  syncFolder,
-  tryRemove,
-  writeSynced,
-} from "./disk/files.ts";
+import { saveAfter } from "./disk/commit.ts";
+import { exists, parseJson, readText } from "./disk/files.ts";
 import type { Lock } from "./disk/lock.ts";
+import { keepUnknown } from "./disk/unknown.ts";
 import {
   MAX_CONFIG_BYTES,
   MAX_SNAPSHOT_BYTES,
   PrWatchError,
 } from "./model/errors.ts";
 import type { Account } from "./model/pull.ts";
-import { JITLESS } from "./model/report.ts";
+import { JITLESS } from "./model/schema.ts";
 import {
   accountSchema,
   emptySnapshot,
   type Snapshot,
   snapshotSchema,
+  VERSION,
 } from "./model/snapshot.ts";
 import { quoted } from "./model/text.ts";
+import { upgrade } from "./model/upgrade.ts";
 
 export interface Loaded {
   path: string;
   /** Empty where the file is missing or corrupt. */
   snapshot: Snapshot;
+  /** The JSON that `snapshot` was parsed from, with all that it does not know. */
+  stored?: unknown;
   /** What is wrong with a corrupt file. */
   flaw?: string;
 }
 
-const newerSchema = z.object({ version: z.number().gt(1) });
+const newerSchema = z.object({ version: z.number().gt(VERSION) });
 
 /** Changes nothing. Refuses a file of a newer version. */
-export async function loadSnapshot(path: string): Promise<Loaded> {
+async function loadSnapshot(path: string): Promise<Loaded> {
   const empty = { path, snapshot: emptySnapshot() };
   const text = await readText(path, MAX_SNAPSHOT_BYTES);
   if (text === undefined) return empty;
@@ -51,8 +50,9 @@ export async function loadSnapshot(path: string): Promise<Loaded> {
         "left as it is. Upgrade pr-watch, or choose a file with --snapshot.",
     );
   }
-  const { data, error } = snapshotSchema.safeParse(json, JITLESS);
-  if (data) return { path, snapshot: data };
+  const stored = upgrade(json);
+  const { data, error } = snapshotSchema.safeParse(stored, JITLESS);
+  if (data) return { path, snapshot: data, stored };
   const where = quoted(error.issues[0].path.join("."));
   return { ...empty, flaw: `an unexpected value at ${where}` };
 }
@@ -67,36 +67,19 @@ export async function quarantine(path: string): Promise<string> {
   }
 }
 
-/**
- * Writes and syncs `value` beside `path`, runs `deliver`, and only then renames
- * it into place. So a full disk fails before anything is reported, and a
- * failed delivery consumes nothing.
- */
-export async function saveAfter(
-  path: string,
-  value: unknown,
+/** Replaces a loaded snapshot once `deliver` has resolved. */
+export function saveSnapshot(
+  { path, stored, snapshot }: Loaded,
+  next: Snapshot,
   lock: Lock,
-  deliver?: () => Promise<void>,
+  deliver: () => Promise<void>,
 ): Promise<void> {
-  const scratch = lock.scratchPath();
-  try {
-    await writeSynced(scratch, `${JSON.stringify(value)}\n`);
-    await lock.confirm();
-    await deliver?.();
-    await lock.confirm();
-    await fs.rename(scratch, path);
-  } catch (error) {
-    await tryRemove(scratch);
-    throw error;
-  }
-  await syncFolder(dirname(path));
+  return saveAfter(path, keepUnknown(stored, snapshot, next), lock, deliver);
 }
 
-export function sibling(path: string, label: string): string {
+function sibling(path: string, label: string): string {
   return `${path.replace(/\.json$/i, "")}.${label}.json`;
 }
-
-// Which snapshot file is whose, and which account was used last.
 
 /** The first account has the main file; each further one has a sibling. */
 export async function loadAccount(

@@ -1,9 +1,12 @@
+import released from "./testing/version1.json" with { type: "json" };
 import fs from "node:fs/promises";
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { log } from "./mod.ts";
+import { isRecord } from "./model/collections.ts";
 import { REFUSALS } from "./testing/fake_github.ts";
 import type { FakePull } from "./testing/fake_pull.ts";
 import { failureOf, test } from "./testing/harness.ts";
+import { playVersion1 } from "./testing/version1.ts";
 
 /** A snapshot as dsh-pr-watch writes it. */
 function bare(lastCheck: string, pulls: FakePull[]): string {
@@ -45,13 +48,81 @@ test("a file with only the first fields has its pending outcomes reported", asyn
   assertEquals(await news(), []);
 });
 
-test("fields that this version does not know are kept", async ({ world, check, write, files }) => {
-  const snapshot = JSON.parse(bare(world.time, [world.open("a/b", "A")]));
-  snapshot.note = snapshot.pullRequests["a/b#1"].note = "mine";
-  write("snapshot.json", JSON.stringify(snapshot));
+test("the file of the released version opens whole", async ({ world, check, news, write, files, options }) => {
+  const idle = () => Promise.resolve(world.tick());
+  const pulls = await playVersion1(world, {
+    check: idle,
+    archive: () => Promise.resolve(),
+  });
+  write("snapshot.json", JSON.stringify(released));
+  const { counts } = await check({ offline: true });
+  assertEquals([counts.you, counts.ready, counts.waiting, counts.archived], [
+    3,
+    1,
+    1,
+    1,
+  ]);
+  const told = [...released.shelf.log, ...released.log].flatMap((
+    { events },
+  ): object[] => events);
+  const logged = async () =>
+    (await log({ ...options, since: "2026-01-01" })).entries.map((
+      { reportedAt: _, ...event },
+    ) => event);
+  assertEquals<unknown>(await logged(), told);
+
+  pulls.shelved.comment("zed", "Reopen?");
+  pulls.quiet.merge();
+  pulls.merged.repository.release("v1");
+  assertEquals(await news(), [
+    `merged ${pulls.quiet.key}`,
+    `released ${pulls.quiet.key}`,
+    `released ${pulls.merged.key}`,
+    `comment ${pulls.shelved.key}`,
+  ]);
+  assertEquals<unknown>((await logged()).slice(0, told.length), told);
+  assertEquals([await news(), JSON.parse(files()["snapshot.json"]).version], [
+    [],
+    2,
+  ]);
+});
+
+test("unknown kinds and fields are kept at any depth, and passed over", async ({ world, check, write, files, options }) => {
+  const [asked, merged, pending] = ["A", "B", "C"].map((title) =>
+    world.open("a/b", title)
+  );
   await check();
-  const { note, pullRequests } = JSON.parse(files()["snapshot.json"]);
-  assertEquals([note, pullRequests["a/b#1"].note], ["mine", "mine"]);
+  asked.ci({ lint: "FAILURE" }).comment("mia", "Why?");
+  merged.merge();
+  await check();
+  const maps = ["pullRequests", "pruned", "deferred", "a/b#3"];
+  const marked = JSON.parse(
+    files()["snapshot.json"],
+    (key, value) =>
+      isRecord(value) && !maps.includes(key) ? { ...value, later: key } : value,
+  );
+  marked.pullRequests["a/b#3"] = {
+    ...marked.pullRequests["a/b#3"],
+    open: undefined,
+  };
+  marked.pullRequests["a/b#2"].ending.outcome.kind = "teleported";
+  marked.log[0].events.push({ kind: "teleported", later: true });
+  write("snapshot.json", JSON.stringify(marked));
+  const marks = (text: string) => text.match(/"later"/g)?.length;
+  const before = marks(JSON.stringify(marked));
+
+  pending.merge().repository.rename("a/c");
+  const report = await check({ all: true });
+  assertEquals([report.deltas.map(({ kind }) => kind), report.notices], [[
+    "merged",
+  ], []]);
+  const replay = await log({ ...options, since: "1d" });
+  assertEquals(
+    /later|teleported/.test(JSON.stringify([report, replay])),
+    false,
+  );
+  assertEquals(marks(files()["snapshot.json"]), before);
+  assertEquals(JSON.parse(files()["snapshot.json"]).log[0], marked.log[0]);
 });
 
 test("each account has its own memory", async ({ world, check, news, options, github }) => {
@@ -108,9 +179,9 @@ test("a corrupt file is set aside byte for byte, and the output says so", async 
 });
 
 test("a newer, unreadable or huge file is refused and left in place", async ({ check, write, files, snapshotPath }) => {
-  write("snapshot.json", '{"version": 2}');
+  write("snapshot.json", '{"version": 3}');
   assertEquals((await failureOf(check())).code, "snapshot_unusable");
-  assertEquals(files(), { "snapshot.json": '{"version": 2}' });
+  assertEquals(files(), { "snapshot.json": '{"version": 3}' });
 
   await Deno.truncate(snapshotPath, 129 * 1024 * 1024);
   assertEquals((await failureOf(check())).code, "too_large");

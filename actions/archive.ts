@@ -1,18 +1,28 @@
 // Putting pull requests away and bringing them back. Both change only the
 // snapshot, and neither consumes a pending delta.
 import * as z from "zod";
-import { toPull } from "../github/decode.ts";
-import { findByKey, isReading } from "../github/pulls.ts";
+import { findByKey } from "../github/pulls.ts";
 import { unavailable } from "../github/reply.ts";
 import { defined, unique } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
-import { type Subject, subjectOf } from "../model/pull.ts";
-import { type LogEvent, strings, subject, time } from "../model/report.ts";
-import { entriesOf, fileEntries, type Tracked } from "../model/snapshot.ts";
-import { listSome } from "../model/text.ts";
+import { parseKey } from "../model/keys.ts";
+import { isPull, type Subject, subjectOf } from "../model/pull.ts";
+import { type LogEvent, subjectSchema } from "../model/report.ts";
+import { objectOf, strings, time } from "../model/schema.ts";
+import { described, parsed } from "../model/settings.ts";
+import {
+  entriesOf,
+  fileEntries,
+  type Tracked,
+  withOpen,
+} from "../model/snapshot.ts";
+import { listSome, oneLine } from "../model/text.ts";
+import { itemOf, MOST_KEYS, type View, type Voice } from "../output/view.ts";
+import { isAside } from "../rules/standing.ts";
 import { refresh } from "../rules/transition.ts";
 import { floorOf, scanOf } from "../rules/watermark.ts";
-import { type Context, reading, type Session, writing } from "./session.ts";
+import type { Action, Context } from "./action.ts";
+import { consult, type Session, transact } from "./session.ts";
 
 /** Which pull requests to archive or bring back. */
 export interface ArchiveArgs {
@@ -36,44 +46,53 @@ export interface Archiving {
   notices: string[];
 }
 
-export const archivingSchema: z.ZodType<Archiving> = z.object({
-  kind: z.enum(["archived", "unarchived"]),
-  at: time,
-  changed: z.array(z.object(subject)),
-  unchanged: z.array(z.object(subject)),
-  notices: strings,
-});
+const KEYS = "one or more pull requests, as owner/repo#1 or a URL";
+const reasonSchema = parsed(
+  (text) => text.length <= 500 ? oneLine(text) : undefined,
+  "text of 1 to 500 characters",
+);
 
-export async function runArchive(
-  context: Context<Archiving>,
-  args: ArchiveArgs,
-): Promise<Archiving> {
+export const archiveAction: Action<ArchiveArgs, Archiving> = {
+  summary: "Put pull requests away, here and not on GitHub",
+  args: objectOf<ArchiveArgs>({
+    keys: described(
+      z.array(parsed(parseKey, KEYS), KEYS).min(1, KEYS),
+      "Pull requests, as owner/repo#1 or URLs",
+      "KEY...",
+    ),
+    reason: described(reasonSchema.optional(), "Why, for the log", "TEXT"),
+  }),
+  positional: ["keys"],
+  result: objectOf<Archiving>({
+    kind: z.enum(["archived", "unarchived"]),
+    at: time,
+    changed: z.array(subjectSchema),
+    unchanged: z.array(subjectSchema),
+    notices: strings,
+  }),
   // The question comes before the lock, which a check may be waiting for.
-  const refusal = context.confirm && await askFirst(context, args);
-  if (!refusal) return move("archived", context, args);
-  await context.deliver(refusal);
-  return refusal;
-}
+  run: async (context, args) =>
+    await declined(context, args) ?? move("archived", context, args),
+  view: archivingView,
+};
 
-export function runUnarchive(
-  context: Context<Archiving>,
-  args: ArchiveArgs,
-): Promise<Archiving> {
-  return move("unarchived", context, args);
-}
+export const unarchiveAction: Action<ArchiveArgs, Archiving> = {
+  ...archiveAction,
+  summary: "Bring archived pull requests back",
+  run: (context, args) => move("unarchived", context, args),
+};
 
-async function askFirst(
+async function declined(
   context: Context<Archiving>,
   { keys }: ArchiveArgs,
 ): Promise<Archiving | undefined> {
-  const unchanged = await reading<Subject[]>(
-    { ...context, deliver: () => Promise.resolve() },
-    async (session) => {
-      const { chosen } = await choose(session, keys, context.now());
-      return { result: chosen.map(subjectOf) };
-    },
+  if (!context.confirm) return undefined;
+  const { chosen } = await consult(
+    context,
+    (session) => choose(session, keys, context.now()),
   );
-  if (await context.confirm?.(unchanged)) return undefined;
+  const unchanged = chosen.map(subjectOf);
+  if (await context.confirm(unchanged)) return undefined;
   const notices = [
     "Nothing was archived: the user declined, or could not be asked from here.",
   ];
@@ -86,15 +105,14 @@ function move(
   context: Context<Archiving>,
   { keys, reason }: ArchiveArgs,
 ): Promise<Archiving> {
-  return writing(context, async (session) => {
+  return transact(context, async (session) => {
     const now = context.now();
     const at = now.toISOString();
     const { snapshot, notices } = session;
     const { entries, chosen, account } = await choose(session, keys, now);
-    const moving = chosen
-      .filter(({ state, archived }) =>
-        kind === "archived" ? state === "OPEN" && !archived : archived
-      );
+    const moving = chosen.filter((it) =>
+      it.state === "OPEN" && isAside(it) === (kind === "unarchived")
+    );
     const result: Archiving = {
       kind,
       at,
@@ -104,7 +122,7 @@ function move(
     };
     if (!moving.length) return { result };
 
-    const archived = kind === "archived" ? { at, reason } : undefined;
+    const archived = kind === "archived" ? defined({ at, reason }) : undefined;
     const events = moving.map((entry): LogEvent =>
       defined({
         kind,
@@ -115,7 +133,7 @@ function move(
     );
     const pullRequests = fileEntries(
       unique([...entries, ...moving])
-        .map((it) => moving.includes(it) ? { ...it, archived } : it),
+        .map((it) => moving.includes(it) ? withOpen(it, { archived }) : it),
     );
     const log = [...snapshot.log ?? [], { reportedAt: at, events }];
     return { result, next: { ...snapshot, account, pullRequests, log } };
@@ -136,20 +154,21 @@ async function choose(
   const unknown = keys.filter((key) => !known.has(key.toLowerCase()));
   const scan = scanOf(snapshot);
 
-  for (const [key, found] of await findByKey(client, unknown)) {
-    if (!isReading(found)) {
-      if (found.code === "not_found") continue;
+  for (const [key, pull] of await findByKey(client, unknown)) {
+    if (!isPull(pull)) {
+      if (pull.code === "not_found") continue;
       throw unavailable(
-        `Cannot read ${key} (${found.reason}). Nothing was changed.`,
+        `Cannot read ${key} (${pull.reason}). Nothing was changed.`,
       );
     }
-    const pull = toPull(found);
+
     const mine = pull.state === "OPEN" && pull.author === client.account.login;
     if (mine && !byId.has(pull.id)) {
       byId.set(pull.id, {
-        ...refresh(undefined, pull, now),
-        unannounced: true,
-        heardUntil: scan ? floorOf(scan, pull.id) : pull.updatedAt,
+        ...withOpen(refresh(undefined, pull, now), {
+          told: { unannounced: true },
+        }),
+        heard: { until: scan ? floorOf(scan, pull.id) : pull.updatedAt },
       });
     }
     const entry = byId.get(pull.id);
@@ -169,5 +188,23 @@ async function choose(
     entries,
     chosen: unique(keys.flatMap((key) => known.get(key.toLowerCase()) ?? [])),
     account: unknown.length ? client.account : snapshot.account,
+  };
+}
+
+function archivingView(result: Archiving, voice: Voice): View {
+  const { kind, changed, unchanged, notices } = result;
+  const keys = changed.slice(0, MOST_KEYS).map(({ key }) => key);
+  const heading = kind === "archived" ? "Archived" : "Unarchived";
+  const items = changed.map((pull) => itemOf(pull));
+  const left = listSome(unchanged.map(({ key }) => key), MOST_KEYS);
+  return {
+    intro: left && `Left as they were: ${left}.`,
+    sections: items.length ? [{ heading, tone: "plain", items }] : [],
+    closing: kind === "archived" && changed.length
+      ? `Outcomes and new comments are still reported. To undo: ${
+        voice.command("unarchive", keys)
+      }`
+      : undefined,
+    notices,
   };
 }

@@ -1,15 +1,17 @@
-// The check, and the two ways to look back at one without gh.
+// The check: what changed since the last one.
 import { diff } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
 import { fetchChanges } from "../fetch/changes.ts";
+import { unavailable } from "../github/reply.ts";
 import { defined } from "../model/collections.ts";
 import { inRepos } from "../model/keys.ts";
-import type { Log, LogEvent, Report } from "../model/report.ts";
+import { isDelta, type Report, reportSchema } from "../model/report.ts";
+import { objectOf } from "../model/schema.ts";
 import { entriesOf, type Snapshot } from "../model/snapshot.ts";
-import { isAfter, startOf } from "../model/time.ts";
-import { unshelve } from "../rules/prune.ts";
+import { reportView } from "../output/report.ts";
 import { openState } from "../rules/standing.ts";
-import { type Context, reading, recall, writing } from "./session.ts";
+import { type Action, type Context, switchOf } from "./action.ts";
+import { consult, recall, type Session, transact } from "./session.ts";
 
 /** What kind of check to make. */
 export interface CheckArgs {
@@ -23,50 +25,68 @@ export interface CheckArgs {
   quiet?: boolean;
 }
 
-export function runCheck(
+export const checkAction: Action<CheckArgs, Report> = {
+  summary: "Report what changed since the last check, each thing once",
+  args: objectOf<CheckArgs>({
+    all: switchOf("Also list every open pull request and its turn"),
+    dryRun: switchOf("Report, but consume nothing"),
+    offline: switchOf("Show the state as of the last check, without gh"),
+    quiet: switchOf("Say nothing unless there is something new"),
+  }),
+  flags: ["staleDays", "ignoreRepo"],
+  result: reportSchema,
+  run(context, args): Promise<Report> {
+    if (args.offline) return offline(context);
+    return context.config.paths && !args.dryRun
+      ? transact(context, (session) => check(session, context, args))
+      : consult(
+        context,
+        async (session) => ({
+          ...(await check(session, context, args)).result,
+          mode: "dry-run",
+        }),
+      );
+  },
+  view: reportView,
+};
+
+async function check(
+  { client, snapshot: previous, notices }: Session,
   context: Context<Report>,
-  args: CheckArgs,
-): Promise<Report> {
-  if (args.offline) return runOffline(context);
+  { all, quiet }: CheckArgs,
+): Promise<{ result: Report; next: Snapshot }> {
   const { config } = context;
-  const remembers = config.paths !== undefined;
-  const consumes = remembers && !args.dryRun;
-  return (consumes ? writing : reading)(context, async (session) => {
-    const previous = unshelve(session.snapshot, context.now());
-    const fetched = await fetchChanges(session.client, previous, config);
-    const now = context.now();
-    const { deltas, snapshot } = diff(previous, fetched, now, config);
-    // A fetch that failed in part may report the rest, but never "no changes".
-    if (session.client.gaveUp && !deltas.length) {
-      session.notices.push(...fetched.notices);
-      throw session.client.gaveUp;
-    }
-    const standing = args.quiet ? previous.notices ?? [] : [];
-    const result: Report = {
-      ...stateOf(snapshot, config, now, args.all || !remembers),
-      since: previous.lastCheck ?? null,
-      mode: consumes ? "check" : "dry-run",
-      deltas: remembers ? deltas : [],
-      lastNewsAt: lastNewsAt(previous),
-      notices: [...session.notices, ...fetched.notices]
-        .filter((notice) => !standing.includes(notice)),
-    };
-    return { result, next: { ...snapshot, notices: fetched.notices } };
-  });
+  const fetched = await fetchChanges(client, previous, config, context.now());
+  const now = context.now();
+  const { deltas, snapshot } = diff(previous, fetched, now, config);
+  // A fetch that failed in part may report the rest, but never "no changes".
+  if (fetched.failure && !deltas.length) {
+    throw unavailable([fetched.failure, ...fetched.notices].join(" "));
+  }
+  const repeated = quiet ? previous.notices ?? [] : [];
+  const result: Report = {
+    ...stateOf(snapshot, config, now, all || !config.paths),
+    since: previous.lastCheck ?? null,
+    mode: "check",
+    deltas: config.paths ? deltas : [],
+    lastNewsAt: lastNewsAt(previous),
+    notices: [...notices, ...fetched.notices].filter((notice) =>
+      !repeated.includes(notice)
+    ),
+  };
+  return { result, next: { ...snapshot, notices: fetched.notices } };
 }
 
-async function runOffline(context: Context<Report>): Promise<Report> {
-  const snapshot = await recall(context.config);
-  const report: Report = {
-    ...stateOf(snapshot, context.config, context.now(), true),
+async function offline({ config, now }: Context<Report>): Promise<Report> {
+  const snapshot = await recall(config);
+  return {
+    ...stateOf(snapshot, config, now(), true),
     since: snapshot.lastCheck ?? null,
     mode: "offline",
     deltas: [],
     lastNewsAt: lastNewsAt(snapshot),
     notices: snapshot.notices ?? [],
   };
-  await context.deliver(report);
-  return report;
 }
 
 function stateOf(
@@ -77,7 +97,7 @@ function stateOf(
 ): Pick<Report, "account" | "checkedAt" | "counts" | "needYou" | "open"> {
   const isIgnored = inRepos(config.ignoreRepos);
   const entries = entriesOf(snapshot).filter(({ key }) => !isIgnored(key));
-  const { open, counts } = openState(entries, config.staleDays, now);
+  const { open, counts } = openState(entries, config, now);
   const { account } = snapshot;
   return defined({
     account: account ? `${account.host}/${account.login}` : null,
@@ -89,35 +109,6 @@ function stateOf(
 }
 
 function lastNewsAt({ log }: Snapshot): string | null {
-  return log?.findLast(hasDeltas)?.reportedAt ?? null;
-}
-
-function hasDeltas({ events }: { events: LogEvent[] }): boolean {
-  return events.some(({ kind }) =>
-    kind !== "archived" && kind !== "unarchived"
-  );
-}
-
-/** Which part of the log to replay. */
-export interface LogArgs {
-  /** An age such as `7d`, or a date. Default: the last report with deltas. */
-  since?: string;
-}
-
-export async function runLog(
-  context: Context<Log>,
-  { since }: LogArgs,
-): Promise<Log> {
-  const { log = [] } = await recall(context.config);
-  const start = since && startOf(since, context.now());
-  const reports = start
-    ? log.filter(({ reportedAt }) => !isAfter(start, reportedAt))
-    : log.slice(Math.max(log.findLastIndex(hasDeltas), 0));
-  const result = {
-    entries: reports.flatMap(({ reportedAt, events }) =>
-      events.map((event) => ({ reportedAt, ...event }))
-    ),
-  };
-  await context.deliver(result);
-  return result;
+  return log?.findLast(({ events }) => events.some(isDelta))?.reportedAt ??
+    null;
 }

@@ -257,7 +257,7 @@ test("a clock that jumps past pruneDays and back loses nothing", async ({ world,
   const now = () => new Date(world.clock + 100 * DAY);
   await check({ now });
   done.comment("mia", "On second thought");
-  assertEquals([await news({ now }), await news()], [[], ["comment a/b#1"]]);
+  assertEquals([await news({ now }), await news()], [["comment a/b#1"], []]);
   assertEquals(
     (await log({ ...options, since: "1d" })).entries.filter(({ kind }) =>
       kind === "closed"

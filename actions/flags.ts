@@ -3,13 +3,8 @@ import { parseArgs } from "@std/cli/parse-args";
 import * as z from "zod";
 import { PrWatchError } from "../model/errors.ts";
 import { quoted } from "../model/text.ts";
-import {
-  type Action,
-  type ActionName,
-  ACTIONS,
-  isAction,
-  overridesSchema,
-} from "./mod.ts";
+import { type Action, overridesSchema } from "./action.ts";
+import { type ActionName, ACTIONS, isAction } from "./mod.ts";
 
 interface Invocation {
   name: ActionName;
@@ -25,20 +20,9 @@ interface Flag {
   name: string;
   type: string;
   help: string;
+  /** What stands for its value in the help. */
+  value: string;
 }
-
-const PLACEHOLDERS: Record<string, string> = {
-  staleDays: "N",
-  ignoreRepo: "OWNER/REPO",
-  snapshotPath: "FILE",
-  hostname: "HOST",
-  since: "7d|DATE",
-  reviewThreshold: "SCORE",
-  reason: "TEXT",
-  keys: "KEY...",
-  repo: "OWNER/REPO",
-  text: "TEXT",
-};
 
 const EXAMPLES = `Examples:
   pr-watch                      What changed, and what needs me?
@@ -51,14 +35,19 @@ const EXAMPLES = `Examples:
 Exit codes: 0 done, 1 failed, 2 bad usage or config, 4 login needed.
 `;
 
-/** What the user calls an option: its flag, or its place in the usage. */
-export function nameOf(key: string): string {
-  if (["keys", "repo", "text"].includes(key)) return PLACEHOLDERS[key];
+/** What the user calls an argument: its flag, or its place in the usage. */
+export function nameOf({ args, positional = [] }: Action, key: string): string {
+  if (positional.includes(key)) return args.shape[key].meta().title;
   if (key === "snapshotPath") return "--snapshot";
   return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-function flagsOf({ args, positional = [], flags = [] }: Action): Flag[] {
+function usageOf(action: Action): string[] {
+  return (action.positional ?? []).map((key) => nameOf(action, key));
+}
+
+function flagsOf(action: Action): Flag[] {
+  const { args, positional = [], flags = [] } = action;
   const settings = [...flags, "snapshotPath", "hostname"] as const;
   const schemas: [string, z.ZodType][] = [
     ...Object.entries(args.shape).filter(([key]) => !positional.includes(key)),
@@ -71,8 +60,14 @@ function flagsOf({ args, positional = [], flags = [] }: Action): Flag[] {
     const inner = schema instanceof z.ZodOptional
       ? schema.unwrap() as z.ZodType
       : schema;
-    const help = schema.description ?? inner.description ?? "";
-    return { key, name: nameOf(key).slice(2), type: inner.type, help };
+    const { description: help = "", title: value = "" } = schema.meta() ?? {};
+    return {
+      key,
+      name: nameOf(action, key).slice(2),
+      type: inner.type,
+      help,
+      value,
+    };
   });
 }
 
@@ -108,7 +103,7 @@ function readFlags(
   const values: Record<string, unknown> = {};
   const present = Object.entries(given)
     .filter(([, value]) => value !== false && [value].flat().length);
-  for (const { key, name, type } of flags) {
+  for (const { key, name, type, value: placeholder } of flags) {
     const value = present.find(([given]) => given === name)?.[1];
     if (value === undefined) continue;
     // Parsers differ on whether the next flag can be a value, so none is.
@@ -119,7 +114,7 @@ function readFlags(
       );
     if (type !== "boolean" && lacking) {
       throw badUsage(
-        `--${name} needs a value: --${name}=${PLACEHOLDERS[key]}.`,
+        `--${name} needs a value: --${name}=${placeholder}.`,
       );
     }
     const numeric = type === "number" && /^[\d.]+$/.test(`${value}`);
@@ -146,7 +141,7 @@ function readPositionals(
   }
   return Object.fromEntries(positional.map((key, i) => {
     const own = words.slice(i, i + 1 < positional.length ? i + 1 : undefined);
-    const usage = positional.map(nameOf).join(" and ");
+    const usage = usageOf(ACTIONS[action]).join(" and ");
     if (!own.length) throw badUsage(`${action} needs ${usage}.`);
     return [key, args.shape[key].type === "array" ? own : own.join(" ")];
   }));
@@ -158,15 +153,14 @@ function badUsage(message: string): PrWatchError {
 
 export function helpText(name: ActionName): string {
   const action: Action = ACTIONS[name];
-  const usage = (name: string, { positional = [] }: Action): string =>
-    [name, ...positional.map((key) => PLACEHOLDERS[key])].join(" ");
+  const usage = (name: string, action: Action): string =>
+    [name, ...usageOf(action)].join(" ");
   const table = (rows: string[][]): string =>
     rows.map(([left, right]) => `  ${left.padEnd(26)}${right}\n`).join("");
   const flags = table(
-    flagsOf(action).map(({ key, name, help }) => [
-      `--${name} ${PLACEHOLDERS[key] ?? ""}`,
-      help,
-    ]),
+    flagsOf(action).map((
+      { name, value, help },
+    ) => [`--${name} ${value}`, help]),
   );
   if (name !== "check") {
     return `${action.summary}.\n\nUsage: pr-watch ${usage(name, action)} ` +

@@ -1,7 +1,8 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { failureOf } from "../testing/harness.ts";
+import { type Action, perform } from "./action.ts";
 import { nameOf, parseCommandLine } from "./flags.ts";
-import { type Action, ACTIONS, perform } from "./mod.ts";
+import { ACTIONS } from "./mod.ts";
 
 Deno.test("flags become the options of the library", () => {
   const line =
@@ -46,7 +47,11 @@ for (
   Deno.test(`"${line}" is refused by name`, async () => {
     const attempt = async () => {
       const { name, options } = parseCommandLine(line.split(" "));
-      await perform(ACTIONS[name] as Action, options, nameOf);
+      await perform(
+        ACTIONS[name] as Action,
+        options,
+        (key) => nameOf(ACTIONS[name] as Action, key),
+      );
     };
     const { code, message } = await failureOf(attempt());
     assertEquals(code, "bad_usage");

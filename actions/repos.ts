@@ -1,75 +1,109 @@
-// Reads the user's open and latest finished pull requests, to rank their
-// repositories.
-import { identify } from "../delta.ts";
-import { Sightings } from "../fetch/collected.ts";
-import { toPull } from "../github/decode.ts";
-import type { Want } from "../github/fields.ts";
+// Ranks repositories by what became of the user's pull requests there.
+import * as z from "zod";
+import type { Config } from "../disk/config.ts";
 import { hiddenNotices, Listing } from "../github/listing.ts";
-import { readPulls } from "../github/pulls.ts";
-import {
-  type RepoRecord,
-  type Repos,
-  TIERS,
-} from "../housekeeping/findings.ts";
-import { groupBy, round } from "../model/collections.ts";
+import { withOutcomes } from "../github/pulls.ts";
+import { groupBy, round, uniqueBy } from "../model/collections.ts";
 import { inRepos, repoOf } from "../model/keys.ts";
-import type { Pull } from "../model/pull.ts";
+import { isPull, type Pull, type Refusal } from "../model/pull.ts";
+import { objectOf, strings } from "../model/schema.ts";
+import { identify } from "../model/snapshot.ts";
 import { compareTimes, DAY } from "../model/time.ts";
+import { tabulate, type View } from "../output/view.ts";
 import { isStale } from "../rules/standing.ts";
-import { type Context, reading } from "./session.ts";
+import type { Action } from "./action.ts";
+import { consult, type Session } from "./session.ts";
+
+/** The user's record in one repository. */
+export interface RepoRecord {
+  /** `owner/repo`. */
+  repo: string;
+  /** How many are open. */
+  open: number;
+  /** How many were merged, or landed by a commit. */
+  merged: number;
+  /** How many were closed otherwise. */
+  closed: number;
+  /** From opening to merge; `null` where none was merged. */
+  medianDaysToMerge: number | null;
+  /** The first that fits: 10 merged, any merged, one stale, one closed, else. */
+  tier: "core" | "active" | "idle" | "declining" | "untried";
+}
+
+const TIERS = [
+  "core",
+  "active",
+  "idle",
+  "declining",
+  "untried",
+] as const;
+
+/** Where the user's work lands. */
+export interface Repos {
+  /** Most merged first. */
+  repos: RepoRecord[];
+  /** What could not be read. */
+  notices: string[];
+}
 
 const LATEST_FINISHED = 300;
 
-export function runRepos(context: Context<Repos>): Promise<Repos> {
-  const { ignoreRepos, staleDays } = context.config;
-  return reading(context, async ({ client, snapshot, notices }) => {
-    const seen = new Sightings();
-    const finished = new Listing("finished");
-    const readFinished = async (): Promise<void> => {
-      await finished.read(
-        client,
-        () => finished.found.length >= LATEST_FINISHED,
-      );
-      const latest = finished.readings.slice(0, LATEST_FINISHED);
-      // Only its closing event tells a landed one from a rejected one.
-      const wants = latest.map(toPull).filter(({ outcome }) => !outcome)
-        .map(({ id }): Want => ({ id, parts: ["ending"] }));
-      seen.addListed(latest);
-      seen.addRead(wants, await readPulls(client, wants));
-    };
-    const [open] = await Promise.all([
-      new Listing("open").read(client),
-      readFinished(),
-    ]);
-    seen.addListed(open.readings);
+export const reposAction: Action<object, Repos> = {
+  summary: "Show in which repositories your work gets merged",
+  args: z.object({}),
+  flags: ["staleDays", "ignoreRepo"],
+  result: objectOf<Repos>({
+    repos: z.array(objectOf<RepoRecord>({
+      repo: z.string(),
+      open: z.number(),
+      merged: z.number(),
+      closed: z.number(),
+      medianDaysToMerge: z.number().nullable(),
+      tier: z.enum(TIERS),
+    })),
+    notices: strings,
+  }),
+  run: (context) =>
+    consult(context, (session) => rank(session, context.config, context.now())),
+  view: reposView,
+};
 
-    const isIgnored = inRepos(ignoreRepos);
-    const pulls = seen.all.filter(({ key }) => !isIgnored(key));
-    const entries = identify(snapshot, { pulls });
-    const now = context.now();
-    const hidden = hiddenNotices([
-      ...open.hidden(),
-      ...finished.hidden(),
-      ...Object.values(seen.refusals),
-    ]);
-    return {
-      result: {
-        repos: rankRepos(
-          pulls,
-          (pull) => isStale(pull, entries.get(pull.id), staleDays, now),
-        ),
-        notices: [...notices, ...hidden],
-      },
-    };
-  });
+async function rank(
+  { client, snapshot, notices }: Session,
+  { ignoreRepos, staleDays }: Config,
+  now: Date,
+): Promise<Repos> {
+  const finished = new Listing("finished");
+  const [open, ended] = await Promise.all([
+    new Listing("open").read(client),
+    finished.read(client, () => finished.found.length >= LATEST_FINISHED)
+      .then(({ pulls }) =>
+        withOutcomes(client, pulls.slice(0, LATEST_FINISHED))
+      ),
+  ]);
+  const isIgnored = inRepos(ignoreRepos);
+  const pulls = uniqueBy(
+    [...ended.filter(isPull), ...open.pulls],
+    ({ id }) => id,
+  ).filter(({ key }) => !isIgnored(key));
+  const entries = identify(snapshot, { pulls });
+  const refusals = ended.filter((it): it is Refusal => !isPull(it));
+  return {
+    repos: rankRepos(
+      pulls,
+      (pull) => isStale(pull, entries.get(pull.id), staleDays, now),
+    ),
+    notices: [
+      ...notices,
+      ...hiddenNotices([...open.hidden(), ...finished.hidden(), ...refusals]),
+    ],
+  };
 }
-
-// How a repository has treated the user's pull requests.
 
 const CORE_MERGES = 10;
 
 /** Most merged first. */
-export function rankRepos(
+function rankRepos(
   pulls: Pull[],
   isStale: (pull: Pull) => boolean,
 ): RepoRecord[] {
@@ -105,4 +139,29 @@ function median(numbers: number[]): number {
   const sorted = [...numbers].sort((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+function reposView({ repos, notices }: Repos): View {
+  if (!repos.length) {
+    return { sections: [], closing: "No pull requests were found.", notices };
+  }
+  const rows = repos.map((
+    { repo, open, merged, closed, medianDaysToMerge, tier },
+  ) =>
+    [repo, open, merged, closed, medianDaysToMerge?.toFixed(1) ?? "-", tier]
+      .map(String)
+  );
+  const head = [
+    "REPOSITORY",
+    "OPEN",
+    "MERGED",
+    "CLOSED",
+    "MEDIAN DAYS TO MERGE",
+    "TIER",
+  ];
+  return {
+    sections: [],
+    block: tabulate([head, ...rows], [1, 2, 3, 4]),
+    notices,
+  };
 }

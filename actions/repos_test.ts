@@ -1,7 +1,8 @@
 import { assertEquals } from "@std/assert";
-import { reposView } from "../housekeeping/wording.ts";
 import { repos } from "../mod.ts";
+import { personVoice } from "../output/terminal.ts";
 import { test } from "../testing/harness.ts";
+import { reposAction } from "./repos.ts";
 
 test("each repository gets the first tier that fits, in an aligned table", async ({ world, options }) => {
   world.open("a/idle", "Quiet");
@@ -15,7 +16,7 @@ test("each repository gets the first tier that fits, in an aligned table", async
   landed.close("bors", "c0ffee");
   world.open("a/declining", "A").close();
   world.open("a/untried", "A");
-  assertEquals(reposView(await repos(options)).block, [
+  assertEquals(reposAction.view(await repos(options), personVoice()).block, [
     "REPOSITORY   OPEN  MERGED  CLOSED  MEDIAN DAYS TO MERGE  TIER",
     "a/core          0      10       0                  11.0  core",
     "a/active        0       1       0                  20.0  active",

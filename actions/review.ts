@@ -1,34 +1,38 @@
 // Looks for what is dead, repeated or left over. It changes nothing.
-import { identify } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
-import type { Client } from "../github/client.ts";
 import { hiddenNotices, Listing } from "../github/listing.ts";
-import { findByKey, isReading, readPulls } from "../github/pulls.ts";
+import { pathsOnBase } from "../github/repository.ts";
 import { leftoverBranches } from "../housekeeping/branches.ts";
-import { type Evidence, signalsOf } from "../housekeeping/dead.ts";
+import { type Evidence, pathsToFind, signalsOf } from "../housekeeping/dead.ts";
 import { findOverlap } from "../housekeeping/duplicates.ts";
 import {
-  goneOf,
-  inspect,
-  isHeadHidden,
-  pathsOnBase,
-  toBranched,
+  readChanges,
+  readRefusals,
+  readReviews,
 } from "../housekeeping/evidence.ts";
-import type { Candidate, Review } from "../housekeeping/findings.ts";
+import {
+  type Candidate,
+  type Review,
+  reviewSchema,
+} from "../housekeeping/findings.ts";
+import { keeper } from "../housekeeping/keeper.ts";
 import { drawOverlap } from "../housekeeping/mermaid.ts";
 import { findSuperseded } from "../housekeeping/superseded.ts";
-import { defined } from "../model/collections.ts";
+import { reviewView } from "../housekeeping/wording.ts";
+import { defined, present } from "../model/collections.ts";
 import { hasCode, messageOf } from "../model/errors.ts";
-import { inRepos } from "../model/keys.ts";
-import { type Subject, subjectOf } from "../model/pull.ts";
+import { type Refusal, type Subject, subjectOf } from "../model/pull.ts";
 import type { Provenance } from "../model/report.ts";
-import type { Tracked } from "../model/snapshot.ts";
+import { objectOf } from "../model/schema.ts";
+import { identify, type Tracked } from "../model/snapshot.ts";
 import { listSome } from "../model/text.ts";
 import { DAY, isAfter, shift } from "../model/time.ts";
 import { commandLine } from "../output/terminal.ts";
-import { isStale } from "../rules/standing.ts";
+import { momentOf } from "../rules/moment.ts";
+import { isAside, isStale } from "../rules/standing.ts";
 import { provenanceOf } from "../rules/transition.ts";
-import { type Context, reading, type Session } from "./session.ts";
+import { type Action, switchOf } from "./action.ts";
+import { consult, type Session } from "./session.ts";
 
 /** What to add to a review. */
 export interface ReviewArgs {
@@ -36,14 +40,20 @@ export interface ReviewArgs {
   mermaid?: boolean;
 }
 
-export function runReview(
-  context: Context<Review>,
-  args: ReviewArgs,
-): Promise<Review> {
-  return reading(context, async (session) => ({
-    result: await review(session, context.config, args, context.now()),
-  }));
-}
+export const reviewAction: Action<ReviewArgs, Review> = {
+  summary: "List dead, duplicate and superseded work, and leftover branches",
+  args: objectOf<ReviewArgs>({
+    mermaid: switchOf("Draw the overlaps as a Mermaid diagram"),
+  }),
+  flags: ["reviewThreshold", "staleDays", "ignoreRepo"],
+  result: reviewSchema,
+  run: (context, args) =>
+    consult(
+      context,
+      (session) => review(session, context.config, args, context.now()),
+    ),
+  view: reviewView,
+};
 
 async function review(
   { client, snapshot, notices: known }: Session,
@@ -55,97 +65,113 @@ async function review(
   /** A look-up that fails is no empty answer: it leaves a notice. */
   const attempt = <T>(what: string, work: Promise<T>): Promise<T | undefined> =>
     work.catch((error) => {
-      const passing = hasCode(error, "github_unavailable") ||
-        hasCode(error, "rate_limited");
-      if (!passing) throw error;
+      if (
+        !hasCode(error, "github_unavailable") && !hasCode(error, "rate_limited")
+      ) throw error;
       notices.push(`${what} could not be looked up. ${messageOf(error)}`);
       return undefined;
     });
 
   const horizon = shift(now.toISOString(), -config.pruneDays * DAY);
-  const merges = new Listing("merged", ["branch"]);
+  const merges = new Listing("merged", ["head"]);
   const [listing] = await Promise.all([
-    new Listing("open", ["branch"]).read(client),
+    new Listing("open", ["head"]).read(client),
     attempt("Merges", merges.read(client, () => merges.reaches(horizon))),
   ]);
-  const open = listing.readings
-    .map((reading) => ({ ...toBranched(reading), gone: goneOf(reading) }));
+  const moment = momentOf(snapshot, client, now, config);
+  const open = listing.pulls;
   const entries = identify(snapshot, { pulls: open });
-  const isIgnored = inRepos(config.ignoreRepos);
-  const active = open.filter(({ id, key }) =>
-    !isIgnored(key) && !entries.get(id)?.archived
-  );
+  const counts = (id: string, key: string): boolean =>
+    !moment.isIgnored(key) && !isAside(entries.get(id));
+  const active = open.filter(({ id, key }) => counts(id, key));
   const listed = new Set(open.map(({ id }) => id));
-  const absent = [...entries].filter(([id, { state, key, archived }]) =>
-    state === "OPEN" && !listed.has(id) && !isIgnored(key) && !archived
-  ).map(([, entry]) => entry);
+  const absent = [...entries].filter(([id, { state, key }]) =>
+    state === "OPEN" && !listed.has(id) && counts(id, key)
+  )
+    .map(([, entry]) => entry);
 
-  const ids = active.map(({ id }) => id);
-  const [inspected, unreachable = []] = await Promise.all([
-    attempt("Changed files", inspect(client, ids, config.bots)),
-    attempt("Missing pull requests", notFound(client, absent, notices)),
+  const [changes, refusals = new Map<Tracked, Refusal>()] = await Promise.all([
+    attempt("Changed files", readChanges(client, active.map(({ id }) => id))),
+    attempt("Missing pull requests", readRefusals(client, absent)),
   ]);
-  const detailed = ids.flatMap((id) => inspected?.get(id) ?? []);
+  const detailed = active.flatMap(({ id }) => changes?.get(id) ?? []);
   const suspects = detailed.filter((pull) =>
     pull.status?.conflict ||
     isStale(pull, entries.get(pull.id), config.staleDays, now)
   );
-  const [onBase, replaced] = await Promise.all([
-    attempt("Files on base branches", pathsOnBase(client, detailed)),
-    attempt("Superseding work", findSuperseded(client, suspects, config.bots)),
+  const { clusters, collisions, strongest } = findOverlap(detailed);
+  const rivals = clusters.flatMap(({ members }) => members.map(({ id }) => id));
+  const [onBase, replaced, reviews = new Map()] = await Promise.all([
+    attempt(
+      "Files on base branches",
+      pathsOnBase(client, detailed, pathsToFind),
+    ),
+    attempt("Superseding work", findSuperseded(client, suspects)),
+    attempt("Reviews", readReviews(client, rivals, moment)),
   ]);
 
   const unread = active.filter(({ id }) => {
-    const answers = onBase?.get(id);
-    return inspected && (!inspected.has(id) ||
-      [...answers?.values() ?? []].includes(undefined));
+    const [pull, answers] = [changes?.get(id), onBase?.get(id)];
+    return changes &&
+      (!pull || answers && pathsToFind(pull).some((it) => !answers.has(it)));
   });
-  const headless = listing.readings.filter(isHeadHidden);
+  const lost = absent.filter((it) => refusals.get(it)?.code === "not_found");
   const hidden = listing.hidden();
-  notices.push(
-    ...hiddenNotices([...hidden, ...merges.hidden(horizon)]),
-    ...unjudged("files", unread),
-    ...unjudged("linked issues", detailed.filter((it) => it.issuesHidden)),
-    ...unjudged("head branch", headless.map(toBranched)),
-    ...replaced?.notices ?? [],
+  const merged = merges.pulls.filter((pull) =>
+    isAfter(pull.closedAt, horizon) && !moment.isIgnored(pull.key)
   );
-
-  const merged = merges.readings.map(toBranched)
-    .filter((pull) => isAfter(pull.closedAt, horizon) && !isIgnored(pull.key));
   const branches = leftoverBranches(merged, open, config.hostname);
   const withheld = hidden.length > 0 && branches.length > 0;
-  if (withheld) {
-    notices.push(
-      "No branch is listed: a hidden pull request may still use it.",
-    );
-  }
+  notices.push(...present([
+    ...hiddenNotices([...hidden, ...merges.hidden(horizon)]),
+    unjudged("state", [...refusals.keys()].filter((it) => !lost.includes(it))),
+    unjudged("files", unread),
+    unjudged("linked issues", detailed.filter(({ issues }) => !issues)),
+    unjudged("head branch", open.filter(({ head }) => !head)),
+    ...replaced?.notices ?? [],
+    withheld && "No branch is listed: a hidden pull request may still use it.",
+  ]));
+
+  const candidate = (
+    pull: Subject,
+    evidence: Evidence,
+    provenance?: Provenance,
+  ): Candidate => {
+    const reasons = signalsOf(evidence);
+    const command = commandLine(["archive", pull.key], config.given);
+    return defined({
+      ...subjectOf(pull),
+      score: reasons[0]?.score ?? 0,
+      reasons,
+      provenance,
+      command,
+    });
+  };
   const candidates = [
-    ...unreachable.map((it) =>
-      candidate(it, { unreachable: true }, it.provenance)
-    ),
+    ...lost.map((it) => candidate(it, { unreachable: true }, it.provenance)),
     ...active.map((pull) =>
-      candidate(pull, {
-        ...pull,
-        modified: inspected?.get(pull.id)?.modified,
-        onBase: onBase?.get(pull.id),
-      }, entries.get(pull.id)?.provenance ?? provenanceOf(pull, now))
+      candidate(
+        pull,
+        {
+          ...pull,
+          modified: changes?.get(pull.id)?.modified,
+          onBase: onBase?.get(pull.id),
+        },
+        entries.get(pull.id)?.provenance ?? provenanceOf(pull, now),
+      )
     ),
-  ];
-  const dead = candidates.filter(({ score }) =>
-    score >= config.reviewThreshold
+  ].filter(({ score }) => score >= config.reviewThreshold).sort((a, b) =>
+    b.score - a.score
   );
   const superseded = replaced?.superseded ?? [];
-  const doomed = new Set([...dead, ...superseded].map(({ key }) => key));
-  const { duplicates, collisions, strongest } = findOverlap(
-    detailed,
-    doomed,
-    now,
-  );
+  const doomed = new Set([...candidates, ...superseded].map(({ key }) => key));
   return defined({
-    candidates: dead.sort((a, b) => b.score - a.score).map((it) => (
-      { ...it, command: commandLine(["archive", it.key], config.given) }
-    )),
-    duplicates,
+    candidates,
+    duplicates: clusters.map(({ members, ...pair }) => ({
+      ...pair,
+      ...keeper(members, reviews, doomed, now),
+      pulls: members.map(subjectOf),
+    })),
     superseded,
     collisions,
     branches: withheld ? [] : branches,
@@ -154,44 +180,7 @@ async function review(
   });
 }
 
-function candidate(
-  pull: Subject,
-  evidence: Evidence,
-  provenance: Provenance | undefined,
-): Omit<Candidate, "command"> {
-  const reasons = signalsOf(evidence);
-  return defined({
-    ...subjectOf(pull),
-    score: reasons[0]?.score ?? 0,
-    reasons,
-    provenance,
-  });
-}
-
-/** Those of which GitHub itself says "not found". Other refusals are notices. */
-async function notFound(
-  client: Client,
-  entries: Tracked[],
-  notices: string[],
-): Promise<Tracked[]> {
-  const [byId, byKey] = await Promise.all([
-    readPulls(client, entries.flatMap(({ id }) => id ? { id, parts: [] } : [])),
-    findByKey(client, entries.flatMap(({ id, key }) => id ? [] : key)),
-  ]);
-  const codeOf = ({ id, key }: Tracked): string | undefined => {
-    const found = id ? byId.get(id) : byKey.get(key);
-    return found && !isReading(found) ? found.code : undefined;
-  };
-  const refused = entries.filter((it) =>
-    codeOf(it) === "forbidden" || codeOf(it) === "failed"
-  );
-  notices.push(...unjudged("state", refused));
-  return entries.filter((entry) => codeOf(entry) === "not_found");
-}
-
-function unjudged(what: string, pulls: Subject[]): string[] {
+function unjudged(what: string, pulls: Subject[]): string {
   const keys = listSome(pulls.map(({ key }) => key), 3);
-  return keys
-    ? [`Cannot read the ${what} of ${keys}, which gives no signal.`]
-    : [];
+  return keys && `Cannot read the ${what} of ${keys}, which gives no signal.`;
 }

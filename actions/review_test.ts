@@ -217,3 +217,17 @@ test("a shared issue counts, and files of its own outweigh freshness", async ({ 
   assertEquals([keep, reasons], ["a/b#1", ["it alone changes 1 file"]]);
   assertEquals([parts.issues, shared.issues], [1, ["a/b#7"]]);
 });
+
+test("an approval that was taken back, or a passer-by's, is no reason to keep", async ({ world, options }) => {
+  const [first, second] = [
+    world.open("a/b", TITLE, FIX),
+    world.open("a/b", TITLE, FIX),
+  ];
+  first.review("zed", "APPROVED");
+  second.review("mia", "APPROVED");
+  second.review("mia", "CHANGES_REQUESTED");
+  const reasons = async () => (await review(options)).duplicates[0].reasons;
+  assertEquals(await reasons(), ["it was reviewed", "it was updated last"]);
+  first.review("omar", "APPROVED");
+  assertEquals(await reasons(), ["it was approved", "it was updated last"]);
+});

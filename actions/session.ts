@@ -5,11 +5,9 @@ import { dirname } from "@std/path";
 import { type Config, memoryFlags, permissionDenied } from "../disk/config.ts";
 import { makeFolder, makePrivate } from "../disk/files.ts";
 import { acquireLock, type Lock } from "../disk/lock.ts";
-import type { GhRunner } from "../gh.ts";
 import { Client, OtherAccount } from "../github/client.ts";
 import { unavailable } from "../github/reply.ts";
 import { isNotCapable, PrWatchError } from "../model/errors.ts";
-import type { Subject } from "../model/pull.ts";
 import { emptySnapshot, type Snapshot } from "../model/snapshot.ts";
 import {
   isOfOtherHost,
@@ -18,21 +16,9 @@ import {
   markRecent,
   quarantine,
   recentAccounts,
-  saveAfter,
+  saveSnapshot,
 } from "../snapshot.ts";
-
-/** What an action works with. */
-export interface Context<Result> {
-  config: Config;
-  gh: GhRunner;
-  now(): Date;
-  signal?: AbortSignal;
-  onProgress?(requests: number): void;
-  /** Asks the user before archiving, where a face can. */
-  confirm?(pulls: Subject[]): Promise<boolean>;
-  /** Nothing is saved until this resolves. */
-  deliver(result: Result): Promise<void>;
-}
+import type { Context } from "./action.ts";
 
 export interface Session {
   snapshot: Snapshot;
@@ -45,20 +31,23 @@ type Work<Result> = (
   session: Session,
 ) => Promise<{ result: Result; next?: Snapshot }>;
 
-/** Runs `work` without touching the disk, whatever it returns. */
-export async function reading<Result>(
-  context: Context<Result>,
-  work: Work<Result>,
-): Promise<Result> {
+/** Runs `work` without touching the disk, and delivers nothing. */
+export async function consult<T>(
+  context: Context<never>,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
   const notices: string[] = [];
-  const { result } = await asViewer(context, work, notices)
+  const { result } = await asViewer(
+    context,
+    async (session) => ({ result: await work(session) }),
+    notices,
+  )
     .catch(explain(context.config, notices));
-  await context.deliver(result);
   return result;
 }
 
 /** Runs `work` under the lock, and saves once its result was delivered. */
-export async function writing<Result>(
+export async function transact<Result>(
   context: Context<Result>,
   work: Work<Result>,
 ): Promise<Result> {
@@ -72,7 +61,12 @@ export async function writing<Result>(
     await makeFolder(dirname(main));
     if (dirname(main) === folder) await makePrivate(folder);
     lock = await acquireLock(main, signal);
-    const { result, next, path } = await asViewer(context, work, notices, lock);
+    const { result, next, loaded } = await asViewer(
+      context,
+      work,
+      notices,
+      lock,
+    );
     const deliver = async (): Promise<void> => {
       delivering = true;
       signal?.throwIfAborted();
@@ -80,9 +74,13 @@ export async function writing<Result>(
       delivering = false;
     };
     if (next?.account) {
-      await markRecent(main, { path, account: next.account }, lock);
+      await markRecent(
+        main,
+        { path: loaded.path, account: next.account },
+        lock,
+      );
     }
-    await (next ? saveAfter(path, next, lock, deliver) : deliver());
+    await (next ? saveSnapshot(loaded, next, lock, deliver) : deliver());
     return result;
   } catch (error) {
     // The caller's own failure is not the disk's.
@@ -118,11 +116,11 @@ export async function recall(config: Config): Promise<Snapshot> {
  * that was wrong. With the lock, it sets a corrupt file aside.
  */
 async function asViewer<Result>(
-  context: Context<Result>,
+  context: Context<never>,
   work: Work<Result>,
   notices: string[],
   lock?: Lock,
-): Promise<{ result: Result; next?: Snapshot; path: string }> {
+): Promise<{ result: Result; next?: Snapshot; loaded: Loaded }> {
   const { hostname: host, paths } = context.config;
   const recent = paths ? await recentAccounts(paths.snapshot) : [];
   let account = recent.find((account) => account.host === host);
@@ -133,9 +131,10 @@ async function asViewer<Result>(
     );
   }
   for (let start = 0; start < 3; start++) {
-    const { path, snapshot, flaw }: Loaded = paths
+    const loaded: Loaded = paths
       ? await loadAccount(paths.snapshot, account)
       : { path: "", snapshot: emptySnapshot() };
+    const { path, snapshot, flaw } = loaded;
     if (flaw) {
       const fate = lock
         ? `It is kept as ${await quarantine(path)}, and pr-watch starts afresh.`
@@ -147,9 +146,9 @@ async function asViewer<Result>(
     try {
       // One host's ids are never sent to another.
       if (isOfOtherHost(snapshot, host) && !account) {
-        throw new OtherAccount(await client.identify());
+        throw new OtherAccount(await client.whoAmI());
       }
-      return { ...await work({ snapshot, client, notices }), path };
+      return { ...await work({ snapshot, client, notices }), loaded };
     } catch (error) {
       if (!(error instanceof OtherAccount)) throw error;
       account = error.account;

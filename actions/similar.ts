@@ -1,14 +1,11 @@
 // Asks, before a pull request is opened, whether it exists already.
 import * as z from "zod";
-import { lookUp } from "../github/batch.ts";
 import type { Client } from "../github/client.ts";
-import { toPull } from "../github/decode.ts";
 import { Listing } from "../github/listing.ts";
-import { isReading, repositoryField } from "../github/pulls.ts";
 import { unavailable } from "../github/reply.ts";
-import type { Reading } from "../github/schema.ts";
+import { currentName } from "../github/repository.ts";
 import { MAX_WORDS, search } from "../github/search.ts";
-import type { Match, Similar } from "../housekeeping/findings.ts";
+import { similarityShape } from "../housekeeping/findings.ts";
 import {
   compare,
   isChore,
@@ -16,10 +13,34 @@ import {
   keywords,
   profile,
   SIMILAR_THRESHOLD,
+  type Similarity,
 } from "../housekeeping/similarity.ts";
+import { likeness } from "../housekeeping/wording.ts";
+import { wordsOf } from "../housekeeping/words.ts";
+import { uniqueBy } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
-import { subjectOf } from "../model/pull.ts";
-import { type Context, reading } from "./session.ts";
+import { parseRepo, repoOf } from "../model/keys.ts";
+import {
+  isPull,
+  type Outcome,
+  type Pull,
+  type State,
+  type Subject,
+  subjectOf,
+} from "../model/pull.ts";
+import { outcomeShape, subjectShape } from "../model/report.ts";
+import { objectOf, time } from "../model/schema.ts";
+import { described, parsed } from "../model/settings.ts";
+import { ago } from "../model/time.ts";
+import {
+  type Item,
+  itemOf,
+  type Section,
+  type View,
+  type Voice,
+} from "../output/view.ts";
+import type { Action } from "./action.ts";
+import { consult } from "./session.ts";
 
 /** A planned change. */
 export interface SimilarArgs {
@@ -29,64 +50,107 @@ export interface SimilarArgs {
   text: string;
 }
 
+/** A pull request that resembles a plan. */
+export interface Match extends Subject, Similarity {
+  /** `CLOSED` means without a merge. */
+  state: State;
+  /** The login of whoever opened it. */
+  author: string;
+  /** How it ended; `null` while it is open. */
+  outcome: Outcome["kind"] | null;
+  /** When it ended, or else was opened. */
+  at: string;
+  /** Whether it decides the verdict, rather than being a near miss. */
+  counts: boolean;
+}
+
+/** Whether a planned change has been made already. */
+export interface Similar {
+  /** `yours` and `exists` each need a match that counts. */
+  verdict: "yours" | "exists" | "clear";
+  /** The matches and near misses, closest first. */
+  matches: Match[];
+}
+
 const RESULTS = 50;
 /** The user's newest are read directly, since the search index lags. */
 const NEWEST = 30;
 const NEAR_MISS = 0.15;
 const MAX_MATCHES = 10;
 
-export function runSimilar(
-  context: Context<Similar>,
-  { repo, text }: SimilarArgs,
-): Promise<Similar> {
-  return reading(context, async ({ client }) => {
-    const readings = await candidates(client, repo, text);
-    return { result: judge(text, readings, client.account.login) };
-  });
-}
+export const similarAction: Action<SimilarArgs, Similar> = {
+  summary: "Ask whether a pull request that you plan exists already",
+  args: objectOf<SimilarArgs>({
+    repo: described(
+      parsed(
+        (text) => parseRepo(text)?.replace(/.*\*$/, ""),
+        "owner/repo or a repository's URL",
+      ),
+      "The repository, as owner/repo",
+      "OWNER/REPO",
+    ),
+    text: described(
+      parsed(
+        (text) => text.length <= 2000 && wordsOf(text)[0] ? text : undefined,
+        "what you plan to do: words to search for, in 2000 characters at most",
+      ),
+      "What you plan to do, in the words of a title",
+      "TEXT",
+    ),
+  }),
+  positional: ["repo", "text"],
+  result: objectOf<Similar>({
+    verdict: z.enum(["yours", "exists", "clear"]),
+    matches: z.array(objectOf<Match>({
+      ...subjectShape,
+      state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+      author: z.string(),
+      outcome: outcomeShape.kind.nullable(),
+      at: time,
+      counts: z.boolean(),
+      ...similarityShape,
+    })),
+  }),
+  run: (context, { repo, text }) =>
+    consult(
+      context,
+      async ({ client }) =>
+        judge(text, await candidates(client, repo, text), client.account.login),
+    ),
+  view: similarView,
+};
 
 async function candidates(
   client: Client,
   repo: string,
   title: string,
-): Promise<Reading[]> {
+): Promise<Pull[]> {
   const [[, plan]] = profile([{ title }]);
   const words = keywords(plan, MAX_WORDS);
-  const newest = new Listing("open", ["body"]);
-  const [name, [results]] = await Promise.all([
+  const [name, [results], newest] = await Promise.all([
     currentName(client, repo),
     search(client, [{ repo, qualifiers: [], words, most: RESULTS }]),
-    Listing.turn(client, [[newest, NEWEST]]),
+    client.ask(new Listing("open", ["body"]).askPage(NEWEST)),
   ]);
+  if (typeof name !== "string") {
+    throw new PrWatchError(
+      name.code === "not_found" ? "bad_usage" : "github_unavailable",
+      `Cannot search ${repo} (${name.reason}). Check its name and your access.`,
+    );
+  }
   // Search does not follow renames: it would find nothing and look clear.
   if (name.toLowerCase() !== repo.toLowerCase()) {
     return candidates(client, name, title);
   }
   for (const found of results) {
-    if (isReading(found)) continue;
+    if (isPull(found)) continue;
     throw unavailable(`Cannot search ${name} (${found.reason}). Try again.`);
   }
-  const all = [...results.filter(isReading), ...newest.readings];
-  return [...new Map(all.map((it) => [it.node.id, it])).values()]
-    .filter(({ node }) => node.repository.nameWithOwner === name);
+  return uniqueBy([...results, ...newest.found].filter(isPull), ({ id }) => id)
+    .filter(({ key }) => repoOf(key) === name);
 }
 
-async function currentName(client: Client, repo: string): Promise<string> {
-  const [[, { value, refusal }]] = await lookUp(client, [repo], {
-    name: "Repository",
-    cost: () => 1,
-    field: (repo, draft) => `${repositoryField(repo, draft)} { nameWithOwner }`,
-    schema: z.object({ nameWithOwner: z.string() }),
-  });
-  if (value) return value.nameWithOwner;
-  throw new PrWatchError(
-    refusal?.code === "not_found" ? "bad_usage" : "github_unavailable",
-    `Cannot search ${repo} (${refusal?.reason}). Check its name and your access.`,
-  );
-}
-
-function judge(title: string, readings: Reading[], login: string): Similar {
-  const works = readings.map((it) => ({ ...toPull(it), body: it.node.body }));
+function judge(title: string, works: Pull[], login: string): Similar {
   const [plan, ...profiles] = profile([{ title }, ...works]).values();
   const ranked = works.map((pull, i): Match => ({
     ...subjectOf(pull),
@@ -105,5 +169,36 @@ function judge(title: string, readings: Reading[], login: string): Similar {
   return {
     verdict: yours ? "yours" : live.length ? "exists" : "clear",
     matches: ranked.filter((it, i) => i < MAX_MATCHES || live.includes(it)),
+  };
+}
+
+const STATES = {
+  open: "still open, opened",
+  merged: "merged",
+  landed: "closed by a commit",
+  closed: "closed without merge",
+};
+
+const VERDICTS = {
+  yours: "Yours: you already have a pull request for this.",
+  exists: "Exists: somebody else has a pull request for this.",
+  clear: "Clear: the search found no open or merged pull request for this.",
+};
+
+function similarView({ verdict, matches }: Similar, voice: Voice): View {
+  const items = (counting: boolean): Item[] =>
+    matches.filter(({ counts }) => counts === counting).map((match) => {
+      const { author, outcome, at } = match;
+      const state = STATES[outcome ?? "open"];
+      const text = `by ${author}, ${state} ${ago(at, voice.now)}`;
+      return itemOf(match, [{ text }, likeness(match, voice)]);
+    });
+  const sections: Section[] = [
+    { heading: "Matches", tone: "urgent", items: items(true) },
+    { heading: "Near misses", tone: "plain", items: items(false) },
+  ];
+  return {
+    intro: VERDICTS[verdict],
+    sections: sections.filter(({ items }) => items.length),
   };
 }

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { defined, unique } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
 import { parseInput, settingsSchema } from "../model/settings.ts";
-import { type Action, type ActionName, ACTIONS } from "./mod.ts";
+import type { Action } from "./action.ts";
+import { type ActionName, ACTIONS } from "./mod.ts";
 
 export interface ToolCall {
   name: ActionName;

@@ -13,9 +13,9 @@ import {
   parseInput,
   type Settings,
   settingsSchema,
+  type Target,
 } from "../model/settings.ts";
 import { oneLine } from "../model/text.ts";
-import type { Target } from "../output/terminal.ts";
 import { readText } from "./files.ts";
 
 export interface Config extends Required<Omit<Settings, "snapshotPath">> {

@@ -57,24 +57,6 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Writes a new file and resolves once it is on the disk. */
-export async function writeSynced(path: string, text: string): Promise<void> {
-  const file = await fs.open(path, "wx", FILE_MODE);
-  try {
-    await file.writeFile(text);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-}
-
-/** Makes a rename durable. Windows cannot sync a folder and does not need to. */
-export async function syncFolder(path: string): Promise<void> {
-  const folder = await fs.open(path, "r").catch(() => undefined);
-  await folder?.sync().catch(() => undefined);
-  await folder?.close();
-}
-
 /** Cleans up. What stays behind is removed by the next holder of the lock. */
 export function tryRemove(path: string): Promise<void> {
   return fs.unlink(path).catch(() => undefined);

@@ -24,7 +24,7 @@ export interface Lock {
 }
 
 /** The lock files by number, each with a value that a heartbeat changes. */
-type Pulses = Map<number, string>;
+type Beats = Map<number, string>;
 
 export async function acquireLock(
   file: string,
@@ -34,12 +34,12 @@ export async function acquireLock(
   let stillFor = 0;
   for (let poll = 0; poll < POLLS_UNTIL_BUSY; poll++) {
     signal?.throwIfAborted();
-    const pulses = await readPulses(file);
-    const state = [...pulses].join();
+    const beats = await readBeats(file);
+    const state = [...beats].join();
     stillFor = state === last ? stillFor + 1 : 0;
     last = state;
-    if (!pulses.size || stillFor >= POLLS_UNTIL_DEAD) {
-      const lock = await claim(file, pulses);
+    if (!beats.size || stillFor >= POLLS_UNTIL_DEAD) {
+      const lock = await claim(file, beats);
       if (lock) return lock;
     }
     await sleep(POLL_MS);
@@ -51,7 +51,7 @@ export async function acquireLock(
   );
 }
 
-async function claim(file: string, dead: Pulses): Promise<Lock | undefined> {
+async function claim(file: string, dead: Beats): Promise<Lock | undefined> {
   const number = Math.max(0, ...dead.keys()) + 1;
   const path = lockPath(file, number);
   const token = crypto.randomUUID();
@@ -65,8 +65,8 @@ async function claim(file: string, dead: Pulses): Promise<Lock | undefined> {
   const lock = hold(file, path, token);
   try {
     // Numbers start again after a release, so a slow claimant may be stale.
-    const others = [...await readPulses(file)].filter(([n]) => n !== number);
-    if (others.every(([n, pulse]) => dead.get(n) === pulse)) {
+    const others = [...await readBeats(file)].filter(([n]) => n !== number);
+    if (others.every(([n, beat]) => dead.get(n) === beat)) {
       await evict(file, others.map(([n]) => n));
       return lock;
     }
@@ -87,10 +87,10 @@ async function evict(file: string, numbers: number[]): Promise<void> {
 }
 
 function hold(file: string, path: string, token: string): Lock {
-  let beats = 0;
+  let count = 0;
   const heartbeat = setInterval(() => {
     // Whole seconds apart, for file systems with coarse times.
-    const time = new Date(Date.now() + 2000 * ++beats);
+    const time = new Date(Date.now() + 2000 * ++count);
     fs.utimes(path, time, time).catch(() => undefined);
   }, HEARTBEAT_MS);
   const isMine = async (): Promise<boolean> =>
@@ -112,14 +112,14 @@ function hold(file: string, path: string, token: string): Lock {
   };
 }
 
-async function readPulses(file: string): Promise<Pulses> {
-  const pulses: Pulses = new Map();
+async function readBeats(file: string): Promise<Beats> {
+  const beats: Beats = new Map();
   for (const suffix of await suffixes(`${file}.lock.`)) {
     if (!/^[1-9]\d*$/.test(suffix)) continue;
     const info = await fs.stat(lockPath(file, +suffix)).catch(ifMissing);
-    if (info) pulses.set(+suffix, `${info.ino} ${info.mtimeMs}`);
+    if (info) beats.set(+suffix, `${info.ino} ${info.mtimeMs}`);
   }
-  return pulses;
+  return beats;
 }
 
 /** The rest of each file name that starts with the given path. */

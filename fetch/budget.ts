@@ -1,18 +1,13 @@
 // Which pull requests a wave reads. GitHub allows 60 s of server time a minute,
 // so a large account is read in rotation.
-import {
-  CORE_COST,
-  costOfWant,
-  type Part,
-  type Want,
-} from "../github/fields.ts";
-import { append, groupBy, sum } from "../model/collections.ts";
-import { repoOf } from "../model/keys.ts";
-import type { Entry, Scan, Tracked } from "../model/snapshot.ts";
+import { type Aspect, CORE_COST, costOf, type Want } from "../github/fields.ts";
+import { sum } from "../model/collections.ts";
+import type { Entry, Tracked } from "../model/snapshot.ts";
 import { compareTimes } from "../model/time.ts";
-import { awaitsRelease } from "../rules/release.ts";
-import { isTalkOutdated } from "../rules/transition.ts";
-import { nextParts, probeParts, type Progress } from "./plan.ts";
+import type { Moment } from "../rules/moment.ts";
+import { isTalkOutdated } from "../rules/reading.ts";
+import type { Progress } from "./collected.ts";
+import { nextAspects, probeAspects } from "./plan.ts";
 
 /** In ms of estimated server time, counted from the start of a check. */
 export const BUDGET = {
@@ -40,31 +35,29 @@ interface Wave {
 /** What the first wave reads by id. */
 export function planProbes(
   entries: Tracked[],
-  deferredIds: string[],
-  withReleases: boolean,
+  { scan, policy, isIgnored }: Moment,
 ): Wave {
   const known = entries.filter((it): it is Tracked & { id: string } => !!it.id);
-  const finished = known.filter(({ state }) => state !== "OPEN")
-    .sort((a, b) => compareTimes(b.updatedAt, a.updatedAt));
-  const awaiting = withReleases ? finished.filter(awaitsRelease) : [];
-  const extras = new Map<string, Part[]>();
-  for (const { id } of finished.slice(0, PROBED_FINISHED)) {
-    append(extras, id, "pulse");
-  }
-  for (const id of deferredIds) append(extras, id, "pulse");
-  for (const [{ id }] of groupBy(awaiting, ({ key }) => repoOf(key)).values()) {
-    append(extras, id, "releases");
-  }
-
   const open = known.filter(({ state }) => state === "OPEN");
+  const finished = known.filter(({ state }) => state !== "OPEN")
+    .sort((a, b) => compareTimes(b.updatedAt, a.updatedAt)).slice(
+      0,
+      PROBED_FINISHED,
+    );
+  const deferred = Object.entries(scan?.deferred ?? {}).filter(([, { key }]) =>
+    !isIgnored(key)
+  );
+
   const probes = inRotation(open.map((entry) => ({ entry, pull: entry })))
-    .map(({ entry }) => wantOf(entry.id, probeParts(entry), entry));
+    .map(({ entry }) => wantOf(entry.id, probeAspects(entry, policy), entry));
+  const extras = new Set([
+    ...finished.map(({ id }) => id),
+    ...deferred.map(([id]) => id),
+  ]);
   for (const { id } of probes) extras.delete(id);
 
-  const wants = [...extras].map(([id, parts]) => wantOf(id, parts)).concat(
-    probes,
-  );
-  const complete = sum(wants.map(costOfWant)) <= BUDGET.probe;
+  const wants = [...[...extras].map((id) => wantOf(id, ["pulse"])), ...probes];
+  const complete = sum(wants.map(costOf)) <= BUDGET.probe;
   const listing = complete ? 0 : CORE_COST * probes.length;
   return { wants: afford(wants, BUDGET.probe - listing), complete };
 }
@@ -73,26 +66,24 @@ export function planProbes(
 export function planFollowUp(
   all: Progress[],
   spent: number,
-  scan: Scan | undefined,
-  bots: string[],
+  moment: Moment,
 ): Wave {
   const [urgent, fresh]: Want[][] = [[], []];
-  for (
-    const it of inRotation(all)
-  ) {
-    const { pull, entry, asked } = it;
-    const parts = nextParts(it, scan, bots);
-    if (!parts.length) continue;
-    const moved = scan !== undefined && entry?.updatedAt !== pull.updatedAt;
+  for (const progress of inRotation(all)) {
+    const { pull, entry, asked } = progress;
+    const aspects = nextAspects(progress, moment);
+    if (!aspects.length) continue;
+    const moved = moment.scan !== undefined &&
+      entry?.updatedAt !== pull.updatedAt;
     const isUrgent = moved || asked.length > 0 || pull.state !== "OPEN";
-    (isUrgent ? urgent : fresh).push(wantOf(pull.id, parts, entry));
+    (isUrgent ? urgent : fresh).push(wantOf(pull.id, aspects, entry));
   }
   const wants = afford(urgent, BUDGET.finish - spent);
   // Outcomes are read whatever the budget.
   const endings = urgent.slice(wants.length)
-    .filter(({ parts }) => parts.includes("ending"))
+    .filter(({ aspects }) => aspects.includes("ending"))
     .map(({ id }) => wantOf(id, ["ending"]));
-  const room = BUDGET.start - spent - sum(wants.map(costOfWant));
+  const room = BUDGET.start - spent - sum(wants.map(costOf));
   wants.push(...afford(fresh, Math.min(room, MAX_START)));
   return {
     wants: [...wants, ...endings],
@@ -100,8 +91,8 @@ export function planFollowUp(
   };
 }
 
-function wantOf(id: string, parts: Part[], entry?: Entry): Want {
-  return { id, parts, threads: entry?.talk?.resolved.length };
+function wantOf(id: string, aspects: Aspect[], entry?: Entry): Want {
+  return { id, aspects, threads: entry?.open?.reading?.talk.resolved.length };
 }
 
 /**
@@ -113,13 +104,14 @@ function inRotation<T extends { entry?: Entry; pull: { updatedAt: string } }>(
 ): T[] {
   return items.map((item) => {
     const { entry, pull: { updatedAt } } = item;
-    const readIn = entry && !isTalkOutdated(entry, updatedAt) && entry.readIn;
-    return { item, readIn: readIn || 0, at: Date.parse(updatedAt) };
-  }).sort((a, b) => a.readIn - b.readIn || b.at - a.at).map(({ item }) => item);
+    const check = !isTalkOutdated(entry, updatedAt) &&
+      entry?.open?.reading?.check;
+    return { item, check: check || 0, at: Date.parse(updatedAt) };
+  }).sort((a, b) => a.check - b.check || b.at - a.at).map(({ item }) => item);
 }
 
 /** The longest run of wants, from the first, that fits in `ms`. */
 function afford(wants: Want[], ms: number): Want[] {
-  const end = wants.findIndex((want) => (ms -= costOfWant(want)) < 0);
+  const end = wants.findIndex((want) => (ms -= costOf(want)) < 0);
   return wants.slice(0, end < 0 ? undefined : end);
 }

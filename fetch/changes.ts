@@ -1,22 +1,16 @@
 // The reading half of a check. The first wave lists what is new or finished
 // and probes what is known, side by side; later waves follow up on what moved.
-import { type Fetched, identify } from "../delta.ts";
 import { type Client, LANES } from "../github/client.ts";
 import type { Want } from "../github/fields.ts";
 import { findByKey, readPulls } from "../github/pulls.ts";
-import { inRepos } from "../model/keys.ts";
-import type { DiffOptions } from "../model/settings.ts";
-import {
-  entriesOf,
-  type Scan,
-  type Snapshot,
-  type Tracked,
-} from "../model/snapshot.ts";
-import { isOutcomeNews, scanOf } from "../rules/watermark.ts";
+import type { Fetched } from "../model/pull.ts";
+import type { Policy } from "../model/settings.ts";
+import { entriesOf, type Snapshot, type Tracked } from "../model/snapshot.ts";
+import { type Moment, momentOf } from "../rules/moment.ts";
 import { planFollowUp, planProbes } from "./budget.ts";
-import { Sightings } from "./collected.ts";
-import { Survey } from "./discover.ts";
-import { proveReleases } from "./releases.ts";
+import { Collected } from "./collected.ts";
+import { Discovery } from "./discover.ts";
+import { planReleases, proveReleases } from "./releases.ts";
 
 const MAX_WAVES = 7;
 
@@ -25,114 +19,97 @@ const ROTATION_NOTICE =
   "complete; turns and comments are read in rotation, most recently active " +
   "first, and later checks fill them in.";
 
-interface Job {
-  client: Client;
-  seen: Sightings;
-  scan: Scan | undefined;
-  settings: Required<DiffOptions>;
-  withReleases: boolean;
-  isIgnored(key: string): boolean;
+/** What was read, and what the user should know about the rest. */
+export interface Changes extends Fetched {
+  notices: string[];
+  /** Why GitHub gave no answer for some pull request. */
+  failure?: string;
 }
 
 export async function fetchChanges(
   client: Client,
   snapshot: Snapshot,
-  settings: Required<DiffOptions>,
-): Promise<Fetched & { notices: string[] }> {
-  const seen = new Sightings();
-  const scan = scanOf(snapshot);
-  const isIgnored = inRepos(settings.ignoreRepos);
-  const withReleases = !!scan && !settings.mute.includes("released");
-  const job: Job = { client, seen, scan, settings, withReleases, isIgnored };
+  policy: Policy,
+  now: Date,
+): Promise<Changes> {
+  const seen = new Collected(snapshot);
+  const discovery = await firstWave(
+    client,
+    seen,
+    entriesOf(snapshot),
+    momentOf(snapshot, {}, now, policy),
+  );
+  const moment = momentOf(snapshot, client, now, policy);
 
-  const survey = await firstWave(job, entriesOf(snapshot));
-  const entries = identify(snapshot, { pulls: seen.all, ids: seen.ids });
-
-  await survey.reconcile(tally(job, entries));
-  seen.addListed(survey.readings);
-  const complete = await followUp(job, entries);
-  const releases = withReleases
-    ? await proveReleases(client, seen, entries, scan, isIgnored)
-    : undefined;
+  await discovery.reconcile(seen.tally(moment));
+  seen.addListed(discovery.pulls);
+  const complete = await followUp(client, seen, moment);
+  const releases = await proveReleases(
+    client,
+    seen,
+    discovery.releases,
+    moment,
+  );
 
   return {
     account: client.account,
     readAt: client.readAt,
-    pulls: seen.all,
+    pulls: seen.pulls,
     ids: seen.ids,
     refusals: seen.refusals,
-    proofs: releases?.proofs,
-    reach: survey.reach,
+    proofs: releases.proofs,
+    reach: discovery.reach,
+    failure: Object.values(seen.refusals).find(({ cause }) => cause)?.cause,
     notices: [
-      ...survey.notices,
-      ...seen.notices(entries),
-      ...releases?.notices ?? [],
+      ...discovery.notices,
+      ...seen.notices,
+      ...releases.notices,
       ...complete ? [] : [ROTATION_NOTICE],
     ],
   };
 }
 
-async function firstWave(job: Job, tracked: Tracked[]): Promise<Survey> {
-  const { client, seen, scan, settings, withReleases, isIgnored } = job;
+async function firstWave(
+  client: Client,
+  seen: Collected,
+  tracked: Tracked[],
+  moment: Moment,
+): Promise<Discovery> {
+  const { scan, policy, isIgnored } = moment;
   const entries = tracked.filter(({ key }) => !isIgnored(key));
-  const deferredIds = Object.entries(scan?.deferred ?? {})
-    .filter(([, { key }]) => !isIgnored(key)).map(([id]) => id);
-  const { wants, complete } = planProbes(entries, deferredIds, withReleases);
+  const { wants, complete } = planProbes(entries, moment);
   const keys = entries.filter(({ id }) => !id).map(({ key }) => key);
   const probesCoverAll = scan && !scan.hidden && complete && !keys.length &&
-    !settings.ignoreRepos.length;
+    !policy.ignoreRepos.length;
 
-  const survey = new Survey(client, scan, withReleases);
+  const discovery = new Discovery(client, scan);
   const [, probed, identified] = await Promise.all([
-    survey.start(!probesCoverAll),
+    discovery.start(!probesCoverAll, planReleases(entries, moment)),
     readPulls(client, wants, LANES - 1),
     findByKey(client, keys),
   ]);
   seen.addRead(wants, probed);
-  seen.addListed(survey.readings);
+  seen.addListed(discovery.pulls);
   seen.addIdentified(identified);
-  return survey;
-}
-
-/** How many were seen open, and by how many the finished ones should have grown. */
-function tally(
-  { client, seen, scan }: Job,
-  entries: Map<string, Tracked>,
-): { open: number; ended: number } {
-  let [open, ended] = [0, 0];
-  for (const pull of seen.all) {
-    const entry = entries.get(pull.id);
-    const wasFinished = entry ? entry.state !== "OPEN" : false;
-    if (pull.state === "OPEN") {
-      if (pull.author === client.account.login) open++;
-      if (wasFinished) ended--;
-    } else if (!wasFinished && !scan?.deferred[pull.id]) {
-      if (isOutcomeNews(pull, entry, scan)) ended++;
-    }
-  }
-  return { open, ended };
+  return discovery;
 }
 
 /** Reads on until all is known. Tells whether the budget allowed that. */
 async function followUp(
-  { client, seen, scan, settings, isIgnored }: Job,
-  entries: Map<string, Tracked>,
+  client: Client,
+  seen: Collected,
+  moment: Moment,
 ): Promise<boolean> {
   // Absence from a listing is no outcome: whatever is missing is looked up.
-  // An entry whose id is unknown stands under its key, and was asked by that.
-  const missing = [...entries].filter(([id, { state, key }]) =>
-    state === "OPEN" && id !== key && !isIgnored(key) &&
-    !seen.pulls.has(id) && !seen.asked.has(id)
-  ).map(([id]): Want => ({ id, parts: ["ending"] }));
+  const missing = seen.missing.filter(({ key }) => !moment.isIgnored(key))
+    .map(({ id }): Want => ({ id, aspects: ["ending"] }));
 
   for (let wave = 2; wave <= MAX_WAVES; wave++) {
-    const pulls = seen.all.filter(({ key }) => !isIgnored(key));
-    const progress = pulls.map((pull) => ({
-      pull,
-      entry: entries.get(pull.id),
-      asked: seen.asked.get(pull.id) ?? [],
-    }));
-    const plan = planFollowUp(progress, client.spent, scan, settings.bots);
+    const plan = planFollowUp(
+      seen.progress(moment),
+      client.meter.spent,
+      moment,
+    );
     const wants = [...missing.splice(0), ...plan.wants];
     if (!wants.length) return plan.complete;
     seen.addRead(wants, await readPulls(client, wants));

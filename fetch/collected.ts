@@ -1,95 +1,127 @@
 // What one check has seen so far, and the notices about what it could not.
-import { toPull } from "../github/decode.ts";
-import type { Part, Want } from "../github/fields.ts";
-import { type Found, isReading } from "../github/pulls.ts";
-import type { Reading } from "../github/schema.ts";
+import type { Aspect, Want } from "../github/fields.ts";
 import { append, defined, groupBy } from "../model/collections.ts";
-import { repoOf } from "../model/keys.ts";
-import type { Pull, Refusal } from "../model/pull.ts";
-import type { Tracked } from "../model/snapshot.ts";
+import { type Found, isPull, type Pull, type Refusal } from "../model/pull.ts";
+import { identify, type Snapshot, type Tracked } from "../model/snapshot.ts";
 import { listSome } from "../model/text.ts";
+import type { Moment } from "../rules/moment.ts";
+import { isAside } from "../rules/standing.ts";
+import { type Due, dueOf } from "../rules/watermark.ts";
 
-export class Sightings {
-  readonly pulls = new Map<string, Pull>();
+/** What this check has learnt of a pull request, beside what was known. */
+export interface Progress {
+  pull: Pull;
+  entry?: Tracked;
+  /** Of a finished pull request that is tracked or is news. */
+  due?: Due;
+  /** The aspects of each request so far. */
+  asked: Aspect[][];
+}
+
+export class Collected {
   /** By id, or by key where no id is known. */
   readonly refusals: Record<string, Refusal> = {};
-  /** By id: the parts of each request so far. */
-  readonly asked = new Map<string, Part[][]>();
-  /** By repository: the reading that brought its releases. */
-  readonly releases = new Map<string, Reading>();
   /** By key: the ids of entries that had none. */
   readonly ids: Record<string, string> = {};
-  #checksRefused = false;
+  #snapshot: Snapshot;
+  #entries?: Map<string, Tracked>;
+  #pulls = new Map<string, Pull>();
+  #asked = new Map<string, Aspect[][]>();
+  #checksHidden = false;
 
-  get all(): Pull[] {
-    return [...this.pulls.values()];
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  get pulls(): Pull[] {
+    return [...this.#pulls.values()];
+  }
+
+  /** By id. It is settled by the first wave, which identifies every entry. */
+  get entries(): Map<string, Tracked> {
+    return this.#entries ??= identify(this.#snapshot, this);
+  }
+
+  /** The open entries that were neither listed nor asked for. */
+  get missing(): (Tracked & { id: string })[] {
+    return [...this.entries].map(([id, entry]) => ({ ...entry, id }))
+      .filter(({ id, state, key }) =>
+        state === "OPEN" && id !== key && !this.#pulls.has(id) &&
+        !this.#asked.has(id)
+      );
+  }
+
+  /** Of all that were seen, but for ignored repositories. */
+  progress(moment: Moment): Progress[] {
+    return this.#join(moment).filter(({ pull }) => !moment.isIgnored(pull.key));
+  }
+
+  /** How many were seen open, and by how many the finished should have grown. */
+  tally(moment: Moment): { open: number; ended: number } {
+    let [open, ended] = [0, 0];
+    for (const { pull, entry, due } of this.#join(moment)) {
+      const wasFinished = entry !== undefined && entry.state !== "OPEN";
+      if (pull.state === "OPEN") {
+        if (pull.author === moment.login) open++;
+        if (wasFinished) ended--;
+      } else if (
+        due?.outcome && !wasFinished && !moment.scan?.deferred[pull.id]
+      ) ended++;
+    }
+    return { open, ended };
   }
 
   /** Adds rows of a listing. What was read by id takes precedence. */
-  addListed(readings: Reading[]): void {
-    for (const reading of readings) {
-      const { id, repository } = reading.node;
-      if (!this.pulls.has(id)) this.pulls.set(id, toPull(reading));
-      if (repository.releases) {
-        this.releases.set(repository.nameWithOwner, reading);
-      }
+  addListed(pulls: Pull[]): void {
+    for (const pull of pulls) {
+      if (!this.#pulls.has(pull.id)) this.#pulls.set(pull.id, pull);
     }
   }
 
   addIdentified(answers: Map<string, Found>): void {
     for (const [key, found] of answers) {
-      if (isReading(found)) {
-        this.ids[key] = found.node.id;
+      if (isPull(found)) {
+        this.ids[key] = found.id;
         this.addListed([found]);
       } else this.refusals[key] = found;
     }
   }
 
   addRead(wants: Want[], answers: Map<string, Found>): void {
-    for (const { id, parts } of wants) append(this.asked, id, parts);
-    for (const [id, found] of answers) {
-      if (!isReading(found)) {
-        this.refusals[id] = found;
+    for (const { id, aspects } of wants) {
+      append(this.#asked, id, aspects);
+      const found = answers.get(id);
+      if (!isPull(found)) {
+        if (found) this.refusals[id] = found;
         continue;
       }
-      const pull = { ...toPull(found), id };
-      if (pull.releases) this.releases.set(repoOf(pull.key), found);
-      this.#checksRefused ||= found.failed.has("statusCheckRollup") ||
-        found.failed.has("checkSuites");
-      const earlier = this.pulls.get(id);
-      const sameLife = earlier?.state === pull.state &&
-        earlier.closedAt === pull.closedAt;
-      const kept = sameLife ? earlier : { conversation: earlier?.conversation };
-      this.pulls.set(id, defined({ ...kept, ...pull }));
-      if (found.partial) {
-        this.refusals[id] = {
-          code: "failed",
-          reason: "GitHub fails on its merge state or CI",
-        };
-      }
-      if (this.asked.get(id)?.at(-1)?.includes("talk") && !pull.conversation) {
-        this.refusals[id] = { code: "failed", reason: "comments are hidden" };
-      }
+      this.#pulls.set(id, overlay(this.#pulls.get(id), { ...found, id }));
+      this.#checksHidden ||= !!found.gaps?.includes("checks");
+      const reason = aspects.includes("talk") && !found.conversation
+        ? "comments are hidden"
+        : found.gaps?.includes("mergeState") &&
+          "GitHub fails on its merge state or CI";
+      if (reason) this.refusals[id] = { code: "failed", reason };
     }
   }
 
-  /** Nothing is said of one that is out of sight and finished or archived. */
-  notices(entries: Map<string, Tracked>): string[] {
+  /** Nothing is said of what is out of sight and finished or put away. */
+  get notices(): string[] {
     const refused = Object.entries(this.refusals).flatMap(
       ([id, { reason }]) => {
-        const entry = entries.get(id);
-        const watched = entry?.state === "OPEN" && !entry.archived;
-        const key = this.pulls.get(id)?.key ?? (watched && entry.key);
+        const entry = this.entries.get(id);
+        const wanted = entry?.state === "OPEN" && !isAside(entry);
+        const key = this.#pulls.get(id)?.key ?? (wanted && entry.key);
         return key ? { key, reason } : [];
       },
     );
-    const notices = [...groupBy(refused, (it) => it.reason)].map((
-      [reason, group],
-    ) => {
-      const keys = listSome(group.map((it) => it.key).sort(), 3);
-      return `Cannot read ${keys} (${reason}). Every check tries again.`;
-    });
-    if (this.#checksRefused) {
+    const notices = [...groupBy(refused, (it) => it.reason)].map(
+      ([reason, group]) => {
+        const keys = listSome(group.map((it) => it.key).sort(), 3);
+        return `Cannot read ${keys} (${reason}). Every check tries again.`;
+      },
+    );
+    if (this.#checksHidden) {
       notices.push(
         "gh's token cannot read some checks, so CI results may be missing. " +
           "A token from `gh auth login` can read them.",
@@ -97,4 +129,26 @@ export class Sightings {
     }
     return notices;
   }
+
+  #join({ scan }: Moment): Progress[] {
+    return this.pulls.map((pull) => {
+      const entry = this.entries.get(pull.id);
+      return {
+        pull,
+        entry,
+        due: dueOf(pull, entry, scan),
+        asked: this.#asked.get(pull.id) ?? [],
+      };
+    });
+  }
+}
+
+/** A later answer, with what an earlier one had that can still be true. */
+function overlay(earlier: Pull | undefined, later: Pull): Pull {
+  if (earlier?.state !== later.state || earlier.closedAt !== later.closedAt) {
+    return defined({ conversation: earlier?.conversation, ...later });
+  }
+  const kept = earlier.commit === later.commit ? earlier.status : undefined;
+  const status = (kept ?? later.status) && { ...kept, ...later.status };
+  return defined({ ...earlier, ...later, status });
 }

@@ -2,28 +2,31 @@
 // list, and reads on where GitHub's totals show that something is missing.
 import type { Client } from "../github/client.ts";
 import { hiddenNotices, Listing } from "../github/listing.ts";
-import type { Reading } from "../github/schema.ts";
+import { both, type Write } from "../github/query.ts";
+import { askReleases, type ReleaseList } from "../github/releases.ts";
+import type { Pull, Reach } from "../model/pull.ts";
 import type { Scan } from "../model/snapshot.ts";
-import { EPOCH, latest } from "../model/time.ts";
-import { type Reach, scanStart } from "../rules/watermark.ts";
+import { EPOCH } from "../model/time.ts";
+import { reachOf, scanStart } from "../rules/watermark.ts";
 
 const FIRST_PAGE = { open: 10, finished: 20 };
 
-export class Survey {
+export class Discovery {
+  /** The release lists that came with the first pages. */
+  releases: ReleaseList[] = [];
   #client: Client;
   #scan: Scan | undefined;
   #open = new Listing("open");
-  #finished: Listing;
+  #finished = new Listing("finished");
   #newest = EPOCH;
 
-  constructor(client: Client, scan: Scan | undefined, withReleases: boolean) {
+  constructor(client: Client, scan: Scan | undefined) {
     this.#client = client;
     this.#scan = scan;
-    this.#finished = new Listing("finished", withReleases ? ["releases"] : []);
   }
 
-  get readings(): Reading[] {
-    return [...this.#finished.readings, ...this.#open.readings];
+  get pulls(): Pull[] {
+    return [...this.#finished.pulls, ...this.#open.pulls];
   }
 
   get #from(): string {
@@ -31,15 +34,20 @@ export class Survey {
   }
 
   /** Lists all that finished since the last scan, and the newest open ones. */
-  async start(allOpen: boolean): Promise<void> {
+  async start(allOpen: boolean, releases: Write<ReleaseList[]>): Promise<void> {
     const [client, open, finished] = [this.#client, this.#open, this.#finished];
-    await Listing.turn(client, [
-      [open, allOpen ? 100 : FIRST_PAGE.open],
-      [finished, FIRST_PAGE.finished],
-    ]);
-    this.#newest = latest(this.readings.map(({ node }) => node.updatedAt));
-    // A scan that is held back meets mostly old merges, so it stays thin.
-    if (this.#scan?.hidden) finished.parts = [];
+    const [pages, lists] = await client.ask(both(
+      both(
+        open.askPage(allOpen ? 100 : FIRST_PAGE.open),
+        finished.askPage(FIRST_PAGE.finished),
+      ),
+      // Releases are left out of a retry, so that they can never fail a check.
+      (draft) => (draft.attempt ? askReleases([]) : releases)(draft),
+    ));
+    open.add(pages[0]);
+    finished.add(pages[1]);
+    this.releases = lists;
+    this.#newest = reachOf(this.pulls).newest;
     await Promise.all([
       finished.read(client, () => finished.reaches(this.#from)),
       allOpen && open.read(client),

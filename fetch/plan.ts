@@ -1,93 +1,97 @@
-// What to ask about each pull request. A costly part is asked only where it
-// can change the turn, and the conversation only where something moved.
-
-import type { Part } from "../github/fields.ts";
-import type { Pull, Status } from "../model/pull.ts";
-import type { Entry, Scan, Tracked } from "../model/snapshot.ts";
-import { isTalkCurrent, isTalkOutdated } from "../rules/transition.ts";
-import { hasUnreadWords, isOutcomeNews } from "../rules/watermark.ts";
-
-/** What this check has learnt of a pull request so far. */
-export interface Progress {
-  pull: Pull;
-  entry?: Tracked;
-  /** The parts of each request so far. */
-  asked: Part[][];
-}
-
-type Clues = Status & Pick<Pull, "canMerge" | "decision">;
-
-const TALK: Part[] = ["pulse", "talk"];
+// What to ask about each pull request. A costly aspect is asked only where the
+// rules look at it, and the conversation only where something moved.
+import { type Aspect, TALK } from "../github/fields.ts";
+import { present, unique } from "../model/collections.ts";
+import { BLANK } from "../model/reading.ts";
+import type { Policy } from "../model/settings.ts";
+import type { Entry } from "../model/snapshot.ts";
+import type { Moment } from "../rules/moment.ts";
+import {
+  isTalkCurrent,
+  isTalkOutdated,
+  readingOf,
+  settleFacts,
+} from "../rules/reading.ts";
+import type { Situation } from "../rules/reasons.ts";
+import { factsBehind } from "../rules/turn.ts";
+import type { Progress } from "./collected.ts";
 
 /** All that could tell that an open pull request changed since it was read. */
-export function probeParts({ facts, talk }: Entry): Part[] {
-  const status = statusParts(facts ?? {}, !!talk?.approvers.length);
-  if (talk?.volatile) return [...TALK, ...status];
-  if (!talk) return [...TALK, ...status, "suites"];
-  return ["pulse", ...status, ...talk.resolved ? ["resolved" as const] : []];
+export function probeAspects({ open }: Entry, policy: Policy): Aspect[] {
+  const { reading = BLANK, draft = false } = open ?? {};
+  const status = statusAspects({ ...reading, draft, policy });
+  if (reading === BLANK) return [...TALK, ...status, "suites"];
+  if (reading.talk.volatile) return [...TALK, ...status];
+  return present<Aspect>([
+    "pulse",
+    ...status,
+    reading.talk.resolved !== "" && "resolved",
+  ]);
 }
 
-/** Without an approval or write access, no merge state can end the wait. */
-function statusParts(clues: Clues, approved: boolean): Part[] {
-  const mayMerge = approved || clues.canMerge || clues.decision === "APPROVED";
-  const parts: (Part | false | undefined)[] = [
+function statusAspects(situation: Situation): Aspect[] {
+  const used = factsBehind(situation);
+  const { rollup, held } = situation.facts;
+  return present<Aspect>([
+    "mergeable",
     "status",
-    clues.rollup === "red" && "runs",
-    (mayMerge || clues.held || clues.rollup === "none") && "suites",
-    mayMerge && "mergeState",
-    (mayMerge || clues.hasQueue || clues.queued) && "queue",
-  ];
-  return parts.filter((part): part is Part => Boolean(part));
+    rollup === "red" && "runs",
+    // Suites come with a push. Later they matter only if unfinished, or to `ready`.
+    (held || rollup === "none" || used.has("mergeState")) && "suites",
+    used.has("mergeState") && "mergeState",
+    used.has("ejection") && "queue",
+  ]);
 }
 
 /** The next request for a pull request; empty when all is known or was tried. */
-export function nextParts(
-  progress: Progress,
-  scan: Scan | undefined,
-  bots: string[],
-): Part[] {
-  const { pull, entry, asked } = progress;
-
-  if (pull.state === "OPEN") return nextOpenParts(progress, bots);
-
-  const news = isOutcomeNews(pull, entry, scan);
-  if (!entry && !news) return [];
+export function nextAspects(progress: Progress, moment: Moment): Aspect[] {
+  const { pull, due, asked } = progress;
+  if (pull.state === "OPEN") return nextWhileOpen(progress, moment);
   // It is asked again by itself if it failed along with the conversation.
-  const ending = news && !pull.outcome &&
+  const ending = due?.outcome && !pull.outcome &&
     !asked.some((it) => it.join() === "ending");
-  const talk = hasUnreadWords(pull, entry, scan) &&
-    !asked.flat().includes("talk");
+  const talk = due?.remarks && !asked.flat().includes("talk");
   return [...ending ? ["ending" as const] : [], ...talk ? TALK : []];
 }
 
-function nextOpenParts(
+function nextWhileOpen(
   { pull, entry, asked }: Progress,
-  bots: string[],
-): Part[] {
+  moment: Moment,
+): Aspect[] {
+  const { policy } = moment;
   if (!asked.length && entry && !isTalkOutdated(entry, pull.updatedAt)) {
-    return probeParts(entry);
+    return probeAspects(entry, policy);
   }
-  const { canMerge, decision } = pull;
-  const clues = { ...entry?.facts, ...pull.status, canMerge, decision };
-  const approved = pull.conversation
-    ? pull.conversation.remarks.some((remark) => remark.kind === "approval")
-    : !!entry?.talk?.approvers.length;
+  const before = entry?.open?.reading;
+  const { facts, talk } = readingOf(pull, before, moment) ??
+    { facts: settleFacts(pull, before?.facts), talk: (before ?? BLANK).talk };
+  const situation = { facts, talk, policy, draft: pull.draft };
+  const done = asked.flat();
 
-  const talkKnown = asked.flat().includes("talk") ||
-    (entry && isTalkCurrent(entry, pull, bots));
-  if (!talkKnown) {
-    // New words may be an approval: asking now saves a round trip.
-    const spoken = !!entry?.words && !!pull.words && pull.words !== entry.words;
-    return [...TALK, ...statusParts(clues, approved || spoken), "suites"];
+  if (!done.includes("talk") && !isTalkCurrent(before?.talk, pull, policy)) {
+    // New remarks may be an approval: asking as if they were saves a round trip.
+    const heard = entry?.heard?.lastRemarks;
+    const spoken = heard && pull.lastRemarks && heard !== pull.lastRemarks;
+    const hoped = spoken ? { ...BLANK.talk, approvers: ["somebody"] } : talk;
+    return unique([
+      ...TALK,
+      ...statusAspects({ ...situation, talk: hoped }),
+      "suites",
+    ]);
   }
 
-  const parts = statusParts(clues, approved);
-  const statuses = asked.filter((parts) => parts.includes("status"));
-  const missing = parts.some((part) => !statuses.at(-1)?.includes(part));
+  const needed = statusAspects(situation);
+  const missing = needed.filter((it) => !done.includes(it));
+  // Runs come inside the rollup, so the two are always read together.
+  if (missing.length) {
+    return missing.includes("runs") ? unique(["status", ...missing]) : missing;
+  }
   // GitHub computes mergeability on demand, so a second look often settles it.
-  const unsettled = pull.status && !pull.frozen && !pull.status.queued &&
-    (pull.status.conflict === undefined ||
-      (parts.includes("mergeState") && !pull.status.mergeState));
-  if (!missing && !(unsettled && statuses.length < 2)) return [];
-  return pull.status?.held ? [...parts, "suites"] : parts;
+  const { status } = pull;
+  const unsettled = status && !pull.frozen && !status.queued &&
+    (status.conflict === undefined ||
+      (needed.includes("mergeState") && !status.mergeState));
+  return unsettled && done.filter((it) => it === "mergeable").length < 2
+    ? needed.filter((it) => it === "mergeable" || it === "mergeState")
+    : [];
 }

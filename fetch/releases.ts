@@ -1,184 +1,200 @@
 // Asks GitHub whether new releases contain the user's merged commits.
-import * as z from "zod";
-import { lookUp } from "../github/batch.ts";
 import type { Client } from "../github/client.ts";
-import { toPull } from "../github/decode.ts";
-import type { Want } from "../github/fields.ts";
-import { readMore } from "../github/paging.ts";
-import { readPulls, repositoryField } from "../github/pulls.ts";
-import { defined, groupBy } from "../model/collections.ts";
+import type { Write } from "../github/query.ts";
+import {
+  askReleases,
+  readReleases,
+  type ReleaseList,
+} from "../github/releases.ts";
+import { COMPARE_COST, contains } from "../github/repository.ts";
+import { defined, groupBy, uniqueBy } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
 import { repoOf } from "../model/keys.ts";
-import type { Release } from "../model/pull.ts";
-import type { Scan, Tracked } from "../model/snapshot.ts";
+import type { Proof } from "../model/pull.ts";
+import type { Tracked } from "../model/snapshot.ts";
 import { latest } from "../model/time.ts";
+import type { Moment } from "../rules/moment.ts";
 import {
-  type Awaited,
   awaitsRelease,
-  type Proof,
   proofOf,
   reachesBack,
   releasesToAsk,
+  type Unreleased,
 } from "../rules/release.ts";
-import { isOutcomeNews } from "../rules/watermark.ts";
 import { BUDGET } from "./budget.ts";
-import type { Sightings } from "./collected.ts";
+import type { Collected } from "./collected.ts";
 
 /** Releases asked about at once for one commit; the first is usually it. */
 const RELEASES_A_WAVE = 5;
-const COMPARE_COST = 30;
+/** The first wave brings the lists of this many repositories; the rest follow. */
+const EARLY_LISTS = 100;
+/** It also brings the lists for the latest outcomes, which may be news. */
+const RECENT = { least: 8, most: 50, perOpen: 0.1 };
 
-interface Commit extends Awaited {
+/** A commit that no release is known to contain. */
+export interface Merge extends Unreleased {
   id: string;
   key: string;
-  repo: string;
   commit: string;
+}
+
+/** The release lists to ask for in the first wave. */
+export function planReleases(
+  entries: Tracked[],
+  moment: Moment,
+): Write<ReleaseList[]> {
+  if (!wantsReleases(moment)) return askReleases([]);
+  const awaiting = entries.filter(({ ending }) => awaitsRelease(ending));
+  const ids = uniqueBy(awaiting, ({ key }) => repoOf(key)).flatMap(({ id }) =>
+    id ?? []
+  );
+  const open = entries.filter(({ state }) => state === "OPEN").length;
+  const recent = Math.max(Math.round(open * RECENT.perOpen), RECENT.least);
+  return askReleases(ids.slice(0, EARLY_LISTS), Math.min(recent, RECENT.most));
+}
+
+function wantsReleases({ scan, policy }: Moment): boolean {
+  return scan !== undefined && !policy.mute.includes("released");
 }
 
 /** Never fails a check: what is left unproven is asked again by the next. */
 export async function proveReleases(
   client: Client,
-  seen: Sightings,
-  entries: Map<string, Tracked>,
-  scan: Scan | undefined,
-  isIgnored: (key: string) => boolean,
+  seen: Collected,
+  lists: ReleaseList[],
+  moment: Moment,
 ): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
-  const all = awaitedCommits(seen, entries, scan);
-  const outOfReach = new Set(
-    all.filter(({ id }) => seen.refusals[id] && !seen.pulls.has(id))
-      .map(({ repo }) => repo),
-  );
-  const awaited = all
-    .filter(({ key, repo }) => !outOfReach.has(repo) && !isIgnored(key));
-  const proofs: Record<string, Proof> = {};
-  let complete = false;
-  try {
-    const releases = await releasesByRepo(client, seen, awaited);
-    complete = await compareAll(client, awaited, releases, proofs);
-  } catch (error) {
-    if (!(error instanceof PrWatchError)) throw error;
-  }
+  const merges = wantsReleases(moment) ? mergesOf(seen, moment) : [];
+  const { proofs, complete } = await prove(client, merges, lists);
   const notice = "Some releases could not be looked up. The next check will.";
   return { proofs, notices: complete ? [] : [notice] };
 }
 
-function awaitedCommits(
-  seen: Sightings,
-  entries: Map<string, Tracked>,
-  scan: Scan | undefined,
-): Commit[] {
-  const ids = new Set([...entries.keys(), ...seen.pulls.keys()]);
-  return [...ids].flatMap((id) => {
-    const [pull, entry] = [seen.pulls.get(id), entries.get(id)];
-    if (pull?.state === "OPEN") return [];
-    const news = pull && isOutcomeNews(pull, entry, scan);
-    const known = entry && awaitsRelease(entry) ? entry.outcome : undefined;
-    const { commit, at } = (news ? pull.outcome : known) ?? {};
-    const key = (pull ?? entry)?.key;
-    if (!commit || !at || !key) return [];
-    const proof = news ? undefined : entry?.shipping;
-    const { notIn = [], readTo } = proof ?? {};
-    return { id, key, repo: repoOf(key), commit, at, notIn, readTo };
+function mergesOf(seen: Collected, moment: Moment): Merge[] {
+  const endings = new Map(
+    [...seen.entries].map(([id, { key, ending }]) => [id, { key, ending }]),
+  );
+  for (
+    const { pull: { id, key, outcome }, entry, due } of seen.progress(moment)
+  ) {
+    endings.set(id, {
+      key,
+      ending: due && (due.outcome ? { outcome } : entry?.ending),
+    });
+  }
+  const outOfReach = new Set(
+    [...endings].filter(([id]) =>
+      (seen.refusals[id]?.code ?? "failed") !== "failed"
+    ).map(([, { key }]) => repoOf(key)),
+  );
+  return [...endings].flatMap(([id, { key, ending }]) => {
+    const { commit, at } = ending?.outcome ?? {};
+    if (
+      !commit || !at || !awaitsRelease(ending) || moment.isIgnored(key) ||
+      outOfReach.has(repoOf(key))
+    ) return [];
+    return { id, key, commit, at, notIn: [], ...ending?.shipping };
   });
 }
 
-/** Mostly the first wave has brought them. Pages back to the oldest merge. */
-async function releasesByRepo(
+/** By id, what is proven about each merge; and whether that is all to know. */
+export async function prove(
   client: Client,
-  seen: Sightings,
-  awaited: Commit[],
-): Promise<Map<string, Release[] | undefined>> {
-  const byRepo = [...groupBy(awaited, ({ repo }) => repo)];
-  const wants = byRepo.filter(([repo]) => !seen.releases.has(repo))
-    .map(([, [{ id }]]): Want => ({ id, parts: ["releases"] }));
-  seen.addRead(wants, await readPulls(client, wants));
+  merges: Merge[],
+  known: ReleaseList[] = [],
+): Promise<{ proofs: Record<string, Proof>; complete: boolean }> {
+  const proofs: Record<string, Proof> = {};
+  try {
+    const lists = await listsFor(client, merges, known);
+    return {
+      proofs,
+      complete: await compareAll(client, merges, lists, proofs),
+    };
+  } catch (error) {
+    if (!(error instanceof PrWatchError)) throw error;
+    return { proofs, complete: false };
+  }
+}
 
-  return new Map(
-    await Promise.all(byRepo.map(async ([repo, group]) => {
-      // The repository may have been renamed since its entries were read.
-      const renamed = seen.pulls.get(group[0].id)?.key;
-      const reading = seen.releases.get(renamed ? repoOf(renamed) : repo);
-      if (!reading) return [repo, undefined] as const;
-      const { node } = reading;
-      const enough = (): boolean => {
-        const { releases } = toPull(reading);
-        return !releases || group.every((it) => reachesBack(releases, it));
-      };
-      await readMore(
-        client,
-        node,
-        "releases",
-        (it) => it.repository.releases,
-        enough,
-      );
-      return [repo, toPull(reading).releases] as const;
-    })),
-  );
+/** Each merge's list, read back as far as the oldest merge in its repository. */
+async function listsFor(
+  client: Client,
+  merges: Merge[],
+  known: ReleaseList[],
+): Promise<Map<Merge, ReleaseList | undefined>> {
+  const groups = [...groupBy(merges, ({ key }) => repoOf(key)).values()];
+  const find = (
+    group: Merge[],
+    lists: ReleaseList[],
+  ): ReleaseList | undefined =>
+    lists.find(({ via }) => group.some(({ id }) => id === via));
+  const lacking = groups.filter((group) => !find(group, known));
+  const lists = [
+    ...known,
+    ...await readReleases(client, lacking.map(([{ id }]) => id)),
+  ];
+
+  const byMerge = new Map<Merge, ReleaseList | undefined>();
+  await Promise.all(groups.map((group) => {
+    const list = find(group, lists);
+    for (const merge of group) byMerge.set(merge, list);
+    return list?.readOn(client, () => {
+      const { releases } = list;
+      return !releases || group.every((it) => reachesBack(releases, it));
+    });
+  }));
+  return byMerge;
 }
 
 /** Fills in `proofs` as answers come. Tells whether all was answered. */
 async function compareAll(
   client: Client,
-  awaited: Commit[],
-  releases: Map<string, Release[] | undefined>,
+  merges: Merge[],
+  lists: Map<Merge, ReleaseList | undefined>,
   proofs: Record<string, Proof>,
 ): Promise<boolean> {
-  const settled = new Set<Commit>();
-  for (let left = awaited; left.length;) {
-    const questions = left.flatMap((it) => {
-      const recent = releases.get(it.repo);
-      const next = recent ? releasesToAsk(recent, it) : [];
-      if (recent && !next.length) {
-        const readTo = latest([it.readTo, ...recent.map(({ at }) => at)]);
-        proofs[it.id] = { notIn: it.notIn, readTo };
-        settled.add(it);
+  let settled = 0;
+  for (let left = merges; left.length;) {
+    const room = Math.max(BUDGET.releases - client.meter.spent, 0);
+    const questions = left.flatMap((merge) => {
+      const { repo, releases } = lists.get(merge) ?? {};
+      if (!repo || !releases) return [];
+      const { notIn } = proofs[merge.id] ?? merge;
+      const next = releasesToAsk(releases, { ...merge, notIn });
+      if (!next.length) {
+        proofs[merge.id] = {
+          notIn,
+          readTo: latest([merge.readTo, ...releases.map(({ at }) => at)]),
+        };
+        settled++;
       }
-      return next.slice(0, RELEASES_A_WAVE).map((release) => ({
-        awaited: it,
-        release,
-      }));
-    }).slice(0, Math.max((BUDGET.releases - client.spent) / COMPARE_COST, 0));
+      return next.slice(0, RELEASES_A_WAVE).map((release) => (
+        {
+          merge,
+          release,
+          repo,
+          ref: `refs/tags/${release.tag}`,
+          commit: merge.commit,
+        }
+      ));
+    }).slice(0, room / COMPARE_COST);
 
     const answers = await contains(client, questions);
     left = [];
-    for (const [it, own] of groupBy(questions, ({ awaited }) => awaited)) {
-      const said = own.map((question) => answers.get(question));
+    for (const [merge, own] of groupBy(questions, ({ merge }) => merge)) {
       const { release, notIn } = proofOf(
         own.map(({ release }) => release),
-        said,
+        own.map((it) => answers.get(it)),
       );
-      it.notIn = [...it.notIn, ...notIn];
-      proofs[it.id] = defined({ release, notIn: it.notIn, readTo: it.readTo });
-      if (release) settled.add(it);
-      else if (notIn.length === own.length) left.push(it);
+      const before = proofs[merge.id] ?? merge;
+      proofs[merge.id] = defined({
+        release,
+        notIn: [...before.notIn, ...notIn],
+        readTo: merge.readTo,
+      });
+      if (release) settled++;
+      else if (notIn.length === own.length) left.push(merge);
     }
   }
-  return settled.size === awaited.length;
-}
-
-/** The tag is the base, so a contained commit is behind it or identical. */
-async function contains<Q extends { awaited: Commit; release: Release }>(
-  client: Client,
-  questions: Q[],
-): Promise<Map<Q, boolean | undefined>> {
-  const answers = await lookUp(client, questions, {
-    name: "Contains",
-    cost: () => COMPARE_COST,
-    field({ awaited, release }, draft): string {
-      const tag = draft.bind("String!", `refs/tags/${release.tag}`);
-      const commit = draft.bind("String!", awaited.commit);
-      return `${repositoryField(awaited.repo, draft)} {
-        ref(qualifiedName: ${tag}) { compare(headRef: ${commit}) { status } } }`;
-    },
-    schema: z.object({
-      ref: z.object({ compare: z.object({ status: z.string() }).nullable() })
-        .nullable(),
-    }),
-  });
-  return new Map([...answers].map(([question, { value, refusal }]) => {
-    // A release whose tag was deleted can prove nothing, now or later.
-    if (!refusal && value?.ref === null) return [question, false];
-    const status = value?.ref?.compare?.status;
-    return [question, status ? /^(BEHIND|IDENTICAL)$/.test(status) : undefined];
-  }));
+  return settled === merges.length;
 }

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { groupBy, sum } from "../model/collections.ts";
 import { hasCode } from "../model/errors.ts";
 import type { Refusal } from "../model/pull.ts";
-import { type Client, type Draft, LANES, type Query } from "./client.ts";
+import { type Client, LANES } from "./client.ts";
+import type { Draft, Query } from "./query.ts";
 import { refusalOf } from "./reply.ts";
 
 /** GitHub's limit for `nodes(ids:)`. */

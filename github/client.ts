@@ -2,43 +2,19 @@
 // of server time, and smaller after a failure.
 import * as z from "zod";
 import type { GhRunner } from "../gh.ts";
-import { sum } from "../model/collections.ts";
 import { hasCode, messageOf, PrWatchError } from "../model/errors.ts";
 import type { Account } from "../model/pull.ts";
 import { oneLine } from "../model/text.ts";
-import { earliest, MINUTE, sleep } from "../model/time.ts";
+import { earliest, sleep } from "../model/time.ts";
+import { Meter } from "./meter.ts";
+import { ATTEMPTS, compose, type Write } from "./query.ts";
 import { parseReply, type Reply, unavailable, UnknownField } from "./reply.ts";
 
 /** Requests under way at once. */
 export const LANES = 6;
-const ATTEMPTS = 4;
+
 /** GitHub itself gives up after 10 s; gh never does. */
 const TIMEOUT_MS = 15_000;
-/** GitHub allows 60 s of server time a minute. */
-const SERVER_MS_A_MINUTE = 56_000;
-
-/** What the writer of a query may use. */
-export interface Draft {
-  /** Declares a variable and gives its `$name`: no value enters the text. */
-  bind(type: string, value: unknown): string;
-  /** The number of tries that failed. */
-  attempt: number;
-  /** Whether no further try follows. */
-  isLast: boolean;
-  /** A size, cut to a quarter for each try that failed. */
-  shrink(size: number): number;
-  /** Whether to leave out what older Enterprise Servers lack. */
-  reduced: boolean;
-}
-
-export interface Query<T> {
-  name: string;
-  fields: string;
-  /** Estimated server time in ms. */
-  cost: number;
-  /** May throw a zod error or `unavailable`; the request is then retried. */
-  read(reply: Reply): T;
-}
 
 interface ClientOptions {
   gh: GhRunner;
@@ -67,12 +43,8 @@ const viewerSchema = z.object({
 });
 
 export class Client {
-  /** The estimated server time of all answers so far, in ms. */
-  spent = 0;
-  /** No later than GitHub's time at any request of this client. */
-  readAt: string;
-  /** The first failure of a request that the caller went on without. */
-  gaveUp?: unknown;
+  readonly meter = new Meter();
+  #readAt: string;
   #options: ClientOptions;
   #account?: Account;
   #reduced = false;
@@ -81,15 +53,20 @@ export class Client {
   #running = new Set<AbortController>();
   #free = LANES;
   #queue: (() => void)[] = [];
-  #load: { at: number; ms: number }[] = [];
+
   #onAbort = (): void => this.close(this.#options.signal?.reason);
 
   constructor(options: ClientOptions) {
     this.#options = options;
     this.#account = options.expected;
-    this.readAt = options.now().toISOString();
+    this.#readAt = options.now().toISOString();
     options.signal?.throwIfAborted();
     options.signal?.addEventListener("abort", this.#onAbort);
+  }
+
+  /** No later than GitHub's time at any request of this client. */
+  get readAt(): string {
+    return this.#readAt;
   }
 
   /** The account that answered. */
@@ -106,13 +83,13 @@ export class Client {
   }
 
   /** Asks only who is logged in. */
-  async identify(): Promise<Account> {
+  async whoAmI(): Promise<Account> {
     await this.ask(() => ({ name: "Viewer", fields: "", cost: 0, read() {} }));
     return this.account;
   }
 
   /** Sends a query, written anew for each try. */
-  async ask<T>(write: (draft: Draft) => Query<T>): Promise<T> {
+  async ask<T>(write: Write<T>): Promise<T> {
     for (let attempt = 0;;) {
       const reduced = this.#reduced;
       try {
@@ -155,18 +132,16 @@ export class Client {
   }
 
   async #send<T>(
-    write: (draft: Draft) => Query<T>,
+    write: Write<T>,
     attempt: number,
     reduced: boolean,
   ): Promise<T> {
     const { query, input } = compose(write, attempt, reduced);
-    await this.#pace(query.cost);
-    const load = { at: performance.now(), ms: query.cost };
-    this.#load.push(load);
-    const reply = await this.#run(input).finally(() => {
-      // The server cannot have worked for longer than the request took.
-      load.ms = Math.min(load.ms, performance.now() - load.at);
-    });
+    const reply = await this.meter.pace(
+      query.cost,
+      this.#closed.signal,
+      () => this.#run(input),
+    );
 
     const { host, onProgress } = this.#options;
     const account = { host, ...viewerSchema.parse(reply.data.viewer) };
@@ -176,22 +151,10 @@ export class Client {
     }
     const result = query.read(reply);
     this.#account = account;
-    this.spent += query.cost;
-    this.readAt = earliest(this.readAt, reply.date ?? this.readAt);
+    this.meter.charge(query.cost + (query.surcharge?.(result) ?? 0));
+    this.#readAt = earliest(this.#readAt, reply.date ?? this.#readAt);
     onProgress?.(++this.#answered);
     return result;
-  }
-
-  /** Waits until the last minute has room for this much server time. */
-  async #pace(cost: number): Promise<void> {
-    while (true) {
-      this.#closed.signal.throwIfAborted();
-      const minuteAgo = performance.now() - MINUTE;
-      this.#load = this.#load.filter((load) => load.at > minuteAgo);
-      const used = sum(this.#load.map((load) => load.ms));
-      if (used + cost <= SERVER_MS_A_MINUTE) return;
-      await sleep(250);
-    }
   }
 
   async #run(input: string): Promise<Reply> {
@@ -216,32 +179,6 @@ export class Client {
       run.abort();
     }
   }
-}
-
-/** Always a query, and always with the viewer, whose id names the account. */
-function compose<T>(
-  write: (draft: Draft) => Query<T>,
-  attempt: number,
-  reduced: boolean,
-): { query: Query<T>; input: string } {
-  const variables: Record<string, unknown> = {};
-  const declarations: string[] = [];
-  const query = write({
-    attempt,
-    isLast: attempt === ATTEMPTS - 1,
-    reduced,
-    shrink: (size) => Math.ceil(size / 4 ** attempt),
-    bind(type, value): string {
-      const name = `v${declarations.length}`;
-      variables[name] = value ?? null;
-      declarations.push(`$${name}: ${type}`);
-      return `$${name}`;
-    },
-  });
-  const head = declarations.length ? `(${declarations.join(", ")})` : "";
-  const text =
-    `query ${query.name}${head} { viewer { id login } ${query.fields} }`;
-  return { query, input: JSON.stringify({ query: text, variables }) };
 }
 
 function argsFor(host: string): string[] {

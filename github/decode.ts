@@ -3,22 +3,20 @@
 import { defined } from "../model/collections.ts";
 import type {
   Actor,
-  Ci,
   Conversation,
   Outcome,
   Pull,
-  Release,
   Remark,
+  Run,
   Status,
 } from "../model/pull.ts";
 import { compareTimes, latest } from "../model/time.ts";
-import { ciStateOf, type Run, summarizeRuns } from "../rules/ci.ts";
+import { ciStateOf } from "../rules/ci.ts";
 import {
   type ActorNode,
   headOf,
   nodesOf,
   type PullNode,
-  type Reading,
   type RemarkNode,
   rollupOf,
   type RunNode,
@@ -26,17 +24,21 @@ import {
 
 const WRITERS = ["ADMIN", "MAINTAIN", "WRITE"];
 const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
+/** A rename has no old path to look for, so it counts as an addition. */
+const NEW_PATH = ["ADDED", "COPIED", "RENAMED"];
 const REVIEW_KINDS: Record<string, Remark["kind"]> = {
   APPROVED: "approval",
   CHANGES_REQUESTED: "change_request",
   DISMISSED: "dismissed",
 };
 
-export function toPull(reading: Reading): Pull {
-  const { node, failed } = reading;
+/** `failed` has the names of all fields on the paths of errors beneath it. */
+export function toPull(node: PullNode, failed: Set<unknown>): Pull {
   const { nameWithOwner, isArchived, viewerPermission } = node.repository;
-  const words = wordsOf(node);
+  const lastRemarks = lastRemarksOf(node);
   const threads = node.reviewThreads ?? node.resolved;
+  const checksHidden = failed.has("statusCheckRollup") ||
+    failed.has("checkSuites");
   return defined({
     id: node.id,
     key: `${nameWithOwner}#${node.number}`,
@@ -57,15 +59,49 @@ export function toPull(reading: Reading): Pull {
       : WRITERS.includes(viewerPermission ?? ""),
     decision: failed.has("reviewDecision") ? undefined : node.reviewDecision,
     outcome: toOutcome(node),
-    words,
+    lastRemarks,
     resolved: threads?.nodes.map((it) => Number(it?.isResolved)).join(""),
-    status: node.mergeable === undefined ? undefined : toStatus(reading),
-    conversation: words ? toConversation(node, words) : undefined,
-    releases: toReleases(node),
+    status: toStatus(node, failed),
+    conversation: lastRemarks ? toConversation(node, lastRemarks) : undefined,
+    ...toContent(node, failed),
+    gaps: checksHidden ? ["checks"] : undefined,
   });
 }
 
-export function toActor(actor: ActorNode | undefined): Actor {
+function toContent(node: PullNode, failed: Set<unknown>): Partial<Pull> {
+  const { files: page, closingIssuesReferences: issues, headRepository: repo } =
+    node;
+  const files = page && !page.nodes.includes(null) ? nodesOf(page) : undefined;
+  const headKnown = repo !== undefined && !failed.has("headRepository") &&
+    !failed.has("headRef");
+  return {
+    body: node.body,
+    issues: issues && !failed.has("closingIssuesReferences")
+      ? nodesOf(issues).map((it) =>
+        `${it.repository.nameWithOwner}#${it.number}`
+      )
+      : undefined,
+    files: files?.map(({ path }) => path),
+    modified: files?.filter((it) => !NEW_PATH.includes(it.changeType)).map((
+      { path },
+    ) => path),
+    baseTip: node.baseRef?.target?.oid,
+    head: headKnown
+      ? {
+        repo: repo
+          ? {
+            name: repo.nameWithOwner,
+            defaultBranch: repo.defaultBranchRef?.name,
+            frozen: repo.isArchived,
+          }
+          : undefined,
+        tip: node.headRef?.target?.oid,
+      }
+      : undefined,
+  };
+}
+
+function toActor(actor: ActorNode | undefined): Actor {
   return { login: actor?.login ?? "ghost", app: actor?.__typename === "Bot" };
 }
 
@@ -73,7 +109,9 @@ function closedAtOf(node: PullNode): string {
   return node.mergedAt ?? node.closedAt ?? node.updatedAt;
 }
 
-function wordsOf({ lastComment, lastReview }: PullNode): string | undefined {
+function lastRemarksOf(
+  { lastComment, lastReview }: PullNode,
+): string | undefined {
   if (!lastComment || !lastReview) return undefined;
   return [lastComment, lastReview].flatMap((
     { totalCount, nodes: [last] },
@@ -93,33 +131,37 @@ function toOutcome(node: PullNode): Outcome | undefined {
   return defined<Outcome>({ kind, at, by, commit });
 }
 
-function toStatus({ node, failed }: Reading): Status {
-  const { mergeable, mergeStateStatus } = node;
-  const state = rollupOf(node)?.state;
-  const unreadable = failed.has("statusCheckRollup") || failed.has("head");
-  const rollup = state ? ciStateOf(state) : unreadable ? undefined : "none";
-  const conflict = mergeable === "CONFLICTING" || mergeStateStatus === "DIRTY";
+/** It has a key for just what was asked, so a later answer can be laid over it. */
+function toStatus(node: PullNode, failed: Set<unknown>): Status | undefined {
+  const { mergeable, mergeStateStatus: state, queue } = node;
   const suites = headOf(node)?.checkSuites;
-  return defined({
-    rollup,
-    ci: rollup === "red" ? toRedCi(node) : rollup && { state: rollup },
-    held: suites?.nodes.some((it) => it?.conclusion === "ACTION_REQUIRED"),
-    conflict: conflict || (mergeable === "MERGEABLE" ? false : undefined),
-    mergeState: mergeStateStatus === "UNKNOWN" ? undefined : mergeStateStatus,
-    hasQueue: node.isMergeQueueEnabled || undefined,
-    queued: node.isInMergeQueue || undefined,
-    ejection: node.queue && toEjection(node),
-  });
-}
-
-/** A red rollup stands unless every run is readable and says otherwise. */
-function toRedCi(node: PullNode): Ci | undefined {
-  const contexts = rollupOf(node)?.contexts;
-  if (!contexts) return undefined;
-  const runs = nodesOf(contexts);
-  const ci = summarizeRuns(runs.map(toRun));
-  const complete = runs.length > 0 && runs.length === contexts.nodes.length;
-  return complete || ci.state === "red" ? ci : { state: "red" };
+  const rollup = rollupOf(node);
+  const status: Status = {};
+  if (rollup !== undefined) {
+    const unreadable = failed.has("statusCheckRollup") || failed.has("head");
+    status.rollup = rollup
+      ? ciStateOf(rollup.state)
+      : unreadable
+      ? undefined
+      : "none";
+    status.runs = rollup?.contexts?.nodes.map((run) => run && toRun(run));
+    status.hasQueue = node.isMergeQueueEnabled || undefined;
+    status.queued = node.isInMergeQueue || undefined;
+  }
+  if (suites) {
+    status.held = suites.nodes.some((it) =>
+      it?.conclusion === "ACTION_REQUIRED"
+    );
+  }
+  if (mergeable) {
+    status.conflict = mergeable === "UNKNOWN"
+      ? undefined
+      : mergeable === "CONFLICTING";
+  }
+  if (state) status.mergeState = state === "UNKNOWN" ? undefined : state;
+  if (state === "DIRTY") status.conflict = true;
+  if (queue) status.ejection = toEjection(node);
+  return Object.keys(status).length ? status : undefined;
 }
 
 function toRun(run: RunNode): Run {
@@ -145,7 +187,7 @@ function toEjection({ queue, author }: PullNode): Status["ejection"] {
 /** Absent unless every remark is readable: a gap could hide an answer. */
 function toConversation(
   node: PullNode,
-  words: string,
+  lastRemarks: string,
 ): Conversation | undefined {
   const { comments, reviews, reviewThreads } = node;
   if (!comments || !reviews || !reviewThreads) return undefined;
@@ -167,7 +209,7 @@ function toConversation(
   );
   const events = nodesOf(node.events);
   return {
-    seenAs: { updatedAt: node.updatedAt, commit: node.headRefOid, words },
+    seenAs: { updatedAt: node.updatedAt, commit: node.headRefOid, lastRemarks },
     remarks: [
       ...nodesOf(comments).map((comment) => toRemark("comment", comment)),
       ...nodesOf(reviews).filter(sent)
@@ -222,12 +264,4 @@ function toRemark(
     reacted: node.reactionGroups?.some((group) => group.viewerHasReacted),
     commit: node.commit?.oid,
   };
-}
-
-function toReleases({ repository }: PullNode): Release[] | undefined {
-  const { releases } = repository;
-  if (!releases || releases.nodes.includes(null)) return undefined;
-  return nodesOf(releases).flatMap((
-    { tagName: tag, url, publishedAt: at, isDraft, isPrerelease: prerelease },
-  ) => at && !isDraft ? { tag, url, at, prerelease } : []);
 }

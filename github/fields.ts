@@ -1,10 +1,10 @@
-// The fields that are asked of a pull request, part by part.
-// `nodes.ts` has the shape of the answers.
-import { unique } from "../model/collections.ts";
-import type { Draft } from "./client.ts";
+// The fields that can be asked of a pull request, and what each group costs
+// GitHub by the model in `docs/performance.md`. `schema.ts` has the answers.
+import { sum, unique } from "../model/collections.ts";
+import type { Draft } from "./query.ts";
 
 const ACTOR = "{ __typename login }";
-const PAGE = "pageInfo { hasNextPage endCursor }";
+export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 const REMARK = `id url body createdAt authorAssociation author ${ACTOR}`;
 const REACTED = "reactionGroups { viewerHasReacted }";
 
@@ -17,57 +17,79 @@ export const CORE = `id number url title state createdAt updatedAt isDraft
 /** The connections that can run to further pages, given their arguments. */
 export const PAGED = {
   comments: (page: string): string =>
-    `comments(${page}) { ${PAGE} nodes { ${REMARK} ${REACTED} } }`,
+    `comments(${page}) { ${PAGE_INFO} nodes { ${REMARK} ${REACTED} } }`,
   reviews: (page: string): string =>
-    `reviews(${page}) { ${PAGE} nodes { ${REMARK} ${REACTED}
+    `reviews(${page}) { ${PAGE_INFO} nodes { ${REMARK} ${REACTED}
       state submittedAt authorCanPushToRepository commit { oid } } }`,
   threadComments: (page: string): string =>
-    `comments(${page}) { ${PAGE} nodes { ${REMARK}
+    `comments(${page}) { ${PAGE_INFO} nodes { ${REMARK}
       state publishedAt pullRequestReview { id } } }`,
   threads: (page: string, draft: Draft): string =>
-    `reviewThreads(${page}) { ${PAGE} nodes { id isResolved
+    `reviewThreads(${page}) { ${PAGE_INFO} nodes { id isResolved
       ${PAGED.threadComments(`first: ${draft.shrink(50)}`)} } }`,
   resolved: (page: string): string =>
-    `resolved: reviewThreads(${page}) { ${PAGE} nodes { isResolved } }`,
+    `resolved: reviewThreads(${page}) { ${PAGE_INFO} nodes { isResolved } }`,
   runs: (page: string, draft: Draft): string =>
     rollup(
-      `state contexts(${page}) { ${PAGE} nodes {
+      `state contexts(${page}) { ${PAGE_INFO} nodes {
         ... on StatusContext { context state createdAt }
         ... on CheckRun { name conclusion startedAt completedAt
           checkSuite { app { slug } workflowRun { event workflow { name } } } } } }`,
       draft,
     ),
   suites: (page: string): string =>
-    onHead(`checkSuites(${page}) { ${PAGE} nodes { conclusion } }`),
-  releases: (page: string): string =>
-    `repository { releases(${page},
-      orderBy: { field: CREATED_AT, direction: DESC }) { ${PAGE}
-      nodes { tagName url isDraft isPrerelease publishedAt } } }`,
+    onHead(`checkSuites(${page}) { ${PAGE_INFO} nodes { conclusion } }`),
   files: (page: string): string =>
-    `files(${page}) { ${PAGE} nodes { path changeType } }`,
+    `files(${page}) { ${PAGE_INFO} nodes { path changeType } }`,
 };
 
-const PARTS: Record<Part, (page: string, draft: Draft) => string> = {
-  pulse: () =>
-    `lastComment: comments(last: 1) { totalCount nodes { id } }
+/** The server time, in ms, of the scalars that are always asked. */
+export const CORE_COST = 3;
+export const THREAD_COST = 6;
+
+interface Row {
+  /** Server time, in ms. */
+  cost: number;
+  text(page: string, draft: Draft): string;
+}
+
+const ASPECTS = {
+  /** The count and the last of its comments, and of its reviews. */
+  pulse: {
+    cost: 12,
+    text: () =>
+      `lastComment: comments(last: 1) { totalCount nodes { id } }
       lastReview: reviews(last: 1,
         states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]
       ) { totalCount nodes { id state } }`,
-  status: (_, draft) =>
-    `mergeable ${rollup("state", draft)}
+  },
+  mergeable: { cost: 10, text: () => "mergeable" },
+  /** GitHub's summary of CI, and whether it is queued. */
+  status: {
+    cost: 10,
+    text: (_, draft) =>
+      `${rollup("state", draft)}
       ${draft.reduced ? "" : "isInMergeQueue isMergeQueueEnabled"}`,
-  runs: PAGED.runs,
-  suites: PAGED.suites,
-  mergeState: () => "mergeStateStatus",
-  queue: (_, { reduced }) =>
-    reduced ? "" : `queue: timelineItems(last: 1, itemTypes: [
+  },
+  runs: { cost: 20, text: PAGED.runs },
+  suites: { cost: 16, text: PAGED.suites },
+  mergeState: { cost: 30, text: () => "mergeStateStatus" },
+  /** The last merge queue event. */
+  queue: {
+    cost: 6,
+    text: (_, { reduced }) =>
+      reduced ? "" : `queue: timelineItems(last: 1, itemTypes: [
         ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT
       ]) { nodes { __typename
         ... on RemovedFromMergeQueueEvent { id createdAt actor ${ACTOR} } } }`,
-  resolved: PAGED.resolved,
-  // A team's fields need a scope that the token may lack, so none is asked.
-  talk: (page, draft) =>
-    `${PAGED.comments(page)} ${PAGED.reviews(page)}
+  },
+  /** Which threads are resolved. */
+  resolved: { cost: 6, text: PAGED.resolved },
+  /** The whole conversation. A team's fields need a scope, so none is asked. */
+  talk: {
+    cost: 36,
+    text: (page, draft) =>
+      `${PAGED.comments(page)} ${PAGED.reviews(page)}
       ${PAGED.threads(page, draft)}
       reviewRequests(first: 100) {
         nodes { requestedReviewer { ... on User { login } } } }
@@ -79,25 +101,57 @@ const PARTS: Record<Part, (page: string, draft: Draft) => string> = {
       commits(last: 10) { nodes { commit {
         oid committedDate author { name user { login } }
         committer { user { login } } } } }`,
-  ending: () =>
-    `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
+  },
+  /** Who or what closed it. */
+  ending: {
+    cost: 6,
+    text: () =>
+      `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
         ... on ClosedEvent { actor ${ACTOR} closer { ... on Commit { oid } } } } }`,
-  // Left out of a retry, so that releases can never fail what they ride with.
-  releases: (_, draft) => draft.attempt ? "" : PAGED.releases("first: 10"),
-  content: (page) =>
-    `body mergeable baseRef { target { oid } } ${PAGED.files(page)}
-      closingIssuesReferences(first: 20) {
-        nodes { number repository { nameWithOwner } } }
-      progress: reviews(last: 50) { nodes { state author ${ACTOR} } }`,
-  branch: () =>
-    `headRef { target { oid } }
+  },
+  body: { cost: 0, text: () => "body" },
+  /** Its files, and the tip of the base, which `baseRefOid` can trail. */
+  files: {
+    cost: 30,
+    text: (page) => `baseRef { target { oid } } ${PAGED.files(page)}`,
+  },
+  issues: {
+    cost: 6,
+    text: () =>
+      `closingIssuesReferences(first: 20) {
+        nodes { number repository { nameWithOwner } } }`,
+  },
+  /** Where its head branch is now. */
+  head: {
+    cost: 0,
+    text: () =>
+      `headRef { target { oid } }
       headRepository { nameWithOwner isArchived defaultBranchRef { name } }`,
-  body: () => "body",
-};
+  },
+} satisfies Record<string, Row>;
 
-export function fieldsOf(parts: Part[], draft: Draft): string {
+/** A group of fields that is asked as a whole. */
+export type Aspect = keyof typeof ASPECTS;
+
+/** All that a `Conversation` takes. */
+export const TALK: Aspect[] = ["pulse", "talk"];
+
+/** What to read of one pull request. */
+export interface Want {
+  id: string;
+  aspects: Aspect[];
+  /** How many threads it is known to have; reading each one costs. */
+  threads?: number;
+}
+
+export function costOf({ aspects, threads = 0 }: Omit<Want, "id">): number {
+  return CORE_COST + sum(unique(aspects).map((it) => ASPECTS[it].cost)) +
+    (aspects.includes("talk") ? THREAD_COST * threads : 0);
+}
+
+export function fieldsOf(aspects: Aspect[], draft: Draft): string {
   const page = `first: ${draft.shrink(100)}`;
-  const fields = unique(parts).map((part) => PARTS[part](page, draft));
+  const fields = unique(aspects).map((it) => ASPECTS[it].text(page, draft));
   return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
 }
 
@@ -109,58 +163,4 @@ function onHead(fields: string): string {
 function rollup(fields: string, { reduced }: Draft): string {
   const field = `statusCheckRollup { ${fields} }`;
   return reduced ? onHead(field) : field;
-}
-
-// The groups of fields that can be asked of a pull request, and what each costs
-// GitHub in ms, by the model in `docs/performance.md`. `queries.ts` has their text.
-
-const COSTS = {
-  /** The count and the last of its comments, and of its reviews. */
-  pulse: 12,
-  /** Mergeability, and GitHub's summary of CI. */
-  status: 20,
-  /** Each check run. */
-  runs: 20,
-  /** Whether workflows are held. */
-  suites: 16,
-  mergeState: 30,
-  /** The last merge queue event. */
-  queue: 6,
-  /** Which threads are resolved. */
-  resolved: 6,
-  /** The whole conversation. */
-  talk: 36,
-  /** Who or what closed it. */
-  ending: 6,
-  /** Its repository's latest releases. */
-  releases: 6,
-  /** Its body, files, linked issues and review progress. */
-  content: 52,
-  /** Where its head branch is now. */
-  branch: 0,
-  body: 0,
-};
-
-/** The scalars that are always asked. */
-export const CORE_COST = 3;
-export const THREAD_COST = 6;
-
-export type Part = keyof typeof COSTS;
-
-/** What to read of one pull request. */
-export interface Want {
-  id: string;
-  parts: Part[];
-  /** How many threads it is known to have; reading each one costs. */
-  threads?: number;
-}
-
-export function costOf(parts: Part[]): number {
-  let cost = CORE_COST;
-  for (const part of new Set(parts)) cost += COSTS[part];
-  return cost;
-}
-
-export function costOfWant({ parts, threads = 0 }: Want): number {
-  return costOf(parts) + (parts.includes("talk") ? THREAD_COST * threads : 0);
 }

@@ -1,7 +1,8 @@
 // Reads the further pages of a pull request's comments, threads, runs and files.
 import { MAX_PAGES, tooLarge } from "../model/errors.ts";
-import type { Client, Draft } from "./client.ts";
-import { CORE, PAGED, THREAD_COST, type Want } from "./fields.ts";
+import type { Client } from "./client.ts";
+import { CORE, PAGED } from "./fields.ts";
+import type { Draft } from "./query.ts";
 import {
   headOf,
   nodesOf,
@@ -16,12 +17,20 @@ import {
 export async function readRemainders(
   client: Client,
   node: PullNode,
-  want: Want,
 ): Promise<void> {
   const more = <T>(
     name: keyof typeof PAGED,
     pick: (node: PullNode) => Page<T> | null | undefined,
-  ): Promise<void> => readMore(client, node, name, pick);
+  ): Promise<void> =>
+    readPages(client, pick(node), {
+      id: node.id,
+      fields: (page, draft) =>
+        `... on PullRequest { ${CORE} ${PAGED[name](page, draft)} }`,
+      pick(data): Page<T> | null | undefined {
+        const next = pullNode.nullable().parse(data);
+        return next && pick(next);
+      },
+    });
   await Promise.all([
     more("comments", (it) => it.comments),
     more("reviews", (it) => it.reviews),
@@ -31,11 +40,8 @@ export async function readRemainders(
     more("suites", (it) => headOf(it)?.checkSuites),
     more("files", (it) => it.files),
   ]);
-  const threads = nodesOf(node.reviewThreads);
-  client.spent += THREAD_COST *
-    Math.max(threads.length - (want.threads ?? 0), 0);
   await Promise.all(
-    threads.map(({ id, comments }) =>
+    nodesOf(node.reviewThreads).map(({ id, comments }) =>
       readPages(client, comments, {
         id,
         fields: (page) =>
@@ -47,26 +53,6 @@ export async function readRemainders(
   );
 }
 
-/** Appends further pages to one connection of a node, until `enough`. */
-export function readMore<T>(
-  client: Client,
-  node: PullNode,
-  name: keyof typeof PAGED,
-  pick: (node: PullNode) => Page<T> | null | undefined,
-  enough?: () => boolean,
-): Promise<void> {
-  return readPages(client, pick(node), {
-    id: node.id,
-    fields: (page, draft) =>
-      `... on PullRequest { ${CORE} ${PAGED[name](page, draft)} }`,
-    pick(data): Page<T> | null | undefined {
-      const next = pullNode.nullable().parse(data);
-      return next && pick(next);
-    },
-    enough,
-  });
-}
-
 interface Pager<T> {
   id: string;
   fields(page: string, draft: Draft): string;
@@ -75,7 +61,7 @@ interface Pager<T> {
 }
 
 /** A page that is refused leaves a null, like any other unreadable node. */
-async function readPages<T>(
+export async function readPages<T>(
   client: Client,
   page: Page<T> | null | undefined,
   { id, fields, pick, enough }: Pager<T>,

@@ -1,36 +1,43 @@
-// Reads pull requests by id or by key, each with just the parts it needs.
+// Reads pull requests by id or by key, each with just the aspects it needs.
 import * as z from "zod";
 import { groupBy, sum } from "../model/collections.ts";
+import { messageOf } from "../model/errors.ts";
 import { numberOf, repoOf } from "../model/keys.ts";
-import type { Refusal } from "../model/pull.ts";
-import { JITLESS } from "../model/report.ts";
+import { type Found, isPull, type Pull, type Refusal } from "../model/pull.ts";
+import { JITLESS } from "../model/schema.ts";
 import { askInBatches, deal, lookUp } from "./batch.ts";
-import { type Client, type Draft, LANES, type Query } from "./client.ts";
+import { type Client, LANES } from "./client.ts";
+import { toPull } from "./decode.ts";
 import {
+  type Aspect,
   CORE,
   CORE_COST,
-  costOfWant,
+  costOf,
   fieldsOf,
-  type Part,
+  THREAD_COST,
   type Want,
 } from "./fields.ts";
 import { readRemainders } from "./paging.ts";
+import type { Draft, Query } from "./query.ts";
 import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
-import { type PullNode, pullNode, type Reading } from "./schema.ts";
+import { repositoryField } from "./repository.ts";
+import { nodesOf, type PullNode, pullNode } from "./schema.ts";
 
-export type Found = Reading | Refusal;
-
-export function isReading(found: Found): found is Reading {
-  return "node" in found;
+/** A node that has yet to be decoded, with the fields that failed beneath it. */
+interface Slot {
+  node: PullNode;
+  failed: Set<unknown>;
 }
 
 const slots = z.array(pullNode.nullable());
 
 /** A failing field can null its pull request, so these go, a row at a time. */
-const DISPENSABLE: Part[][] = [
-  ["mergeState", "queue"],
-  ["status", "runs", "suites"],
-];
+const DISPENSABLE: Aspect[][] = [["mergeState", "queue"], [
+  "mergeable",
+  "status",
+  "runs",
+  "suites",
+]];
 /** More pull requests than this that GitHub cannot answer for are an outage. */
 const MAX_RESCUES = 3;
 const UNANSWERED: Refusal = {
@@ -46,84 +53,111 @@ export async function readPulls(
 ): Promise<Map<string, Found>> {
   if (!wants.length) return new Map();
   const rescued = new Set<string>();
-  const batches = deal(wants, costOfWant, lanes);
-  const answers = new Map(
-    await askInBatches(client, batches, writePulls, async ({ id }, error) => {
-      if (rescued.add(id).size > MAX_RESCUES) throw error;
+  const batches = deal(wants, costOf, lanes);
+  const answers = await askInBatches(
+    client,
+    batches,
+    writePulls,
+    async (want, error): Promise<[Want, Slot | Refusal]> => {
+      if (rescued.add(want.id).size > MAX_RESCUES) throw error;
       // In an outage, this fails too.
-      await client.ask((draft) => writePulls([{ id, parts: [] }], draft));
-      client.gaveUp ??= error;
-      return [id, UNANSWERED];
-    }),
+      await client.ask((draft) =>
+        writePulls([{ ...want, aspects: [] }], draft)
+      );
+      return [want, { ...UNANSWERED, cause: messageOf(error) }];
+    },
   );
 
   const again: Want[] = [];
-  await Promise.all(wants.map((want) => {
-    const found = answers.get(want.id) ?? UNANSWERED;
-    if (isReading(found)) return readRemainders(client, found.node, want);
-    if (found.code === "failed" && found !== UNANSWERED) {
-      again.push(...lighter(want));
-    }
-  }));
-  for (const [id, found] of await readPulls(client, again)) {
-    answers.set(id, isReading(found) ? { ...found, partial: true } : found);
+  const found = new Map(
+    await Promise.all(
+      answers.map(async ([want, slot]): Promise<[string, Found]> => {
+        if ("node" in slot) await readRemainders(client, slot.node);
+        else if (slot.code === "failed" && !slot.cause) {
+          again.push(...lighter(want));
+        }
+        return [want.id, decode(slot)];
+      }),
+    ),
+  );
+  for (const [id, it] of await readPulls(client, again)) {
+    found.set(id, isPull(it) ? { ...it, gaps: ["mergeState"] } : it);
   }
-  return answers;
+  return found;
 }
 
 function lighter(want: Want): Want[] {
-  const isAsked = (part: Part): boolean => want.parts.includes(part);
-  const row = DISPENSABLE.find((row) => row.some(isAsked));
+  const row = DISPENSABLE.find((row) =>
+    row.some((it) => want.aspects.includes(it))
+  );
   return row
-    ? [{ ...want, parts: want.parts.filter((it) => !row.includes(it)) }]
+    ? [{ ...want, aspects: want.aspects.filter((it) => !row.includes(it)) }]
     : [];
 }
 
-function writePulls(wants: Want[], draft: Draft): Query<[string, Found][]> {
-  const groups = [...groupBy(wants, (want) => want.parts.join()).values()];
+function writePulls(
+  wants: Want[],
+  draft: Draft,
+): Query<[Want, Slot | Refusal][]> {
+  const groups = [...groupBy(wants, (want) => want.aspects.join()).values()];
   return {
     name: "Pulls",
-    cost: sum(wants.map(costOfWant)),
+    cost: sum(wants.map(costOf)),
     fields: groups.map((group, i) => {
       const ids = draft.bind("[ID!]!", group.map((want) => want.id));
-      const fields = fieldsOf(group[0].parts, draft);
+      const fields = fieldsOf(group[0].aspects, draft);
       return `g${i}: nodes(ids: ${ids}) { ... on PullRequest { ${fields} } }`;
     }).join(" "),
     read: ({ data, errors }) =>
       groups.flatMap((group, i) => {
         const nodes = slots.parse(data[`g${i}`], JITLESS);
         if (nodes.length !== group.length) throw unavailable("nodes were lost");
-        return toFound(nodes, errors, [`g${i}`])
-          .map((found, n): [string, Found] => [group[n].id, found]);
+        return toSlots(nodes, errors, [`g${i}`]).map((
+          slot,
+          n,
+        ): [Want, Slot | Refusal] => [group[n], slot]);
       }),
+    surcharge: (answers) =>
+      THREAD_COST *
+      sum(answers.map(([{ threads = 0 }, slot]) =>
+        "node" in slot
+          ? Math.max(nodesOf(slot.node.reviewThreads).length - threads, 0)
+          : 0
+      )),
   };
 }
 
-/** Pairs the list at `path` with the errors beneath each of its slots. */
+/** Decodes the list at `path`, of which no node has further pages. */
 export function toFound(
   nodes: (PullNode | null)[],
   errors: GraphQLError[],
   path: string[],
 ): Found[] {
-  const bySlot = groupBy(
+  return toSlots(nodes, errors, path).map(decode);
+}
+
+function decode(slot: Slot | Refusal): Found {
+  return "node" in slot ? toPull(slot.node, slot.failed) : slot;
+}
+
+/** Pairs the list at `path` with the errors beneath each of its places. */
+function toSlots(
+  nodes: (PullNode | null)[],
+  errors: GraphQLError[],
+  path: string[],
+): (Slot | Refusal)[] {
+  const byPlace = groupBy(
     errors.filter((error) => path.every((step, i) => error.path?.[i] === step)),
     (error) => error.path?.[path.length],
   );
-  return nodes.map((node, slot) => {
-    const own = bySlot.get(slot) ?? [];
+  return nodes.map((node, place) => {
+    const own = byPlace.get(place) ?? [];
     const fields = own.flatMap((it) => it.path?.slice(path.length + 1) ?? []);
     if (node) return { node, failed: new Set(fields) };
-    if (fields.includes("releases")) throw unavailable("releases failed");
     const refusal = refusalOf(own[0]);
     // A field that fails takes its pull request along, which is still there.
     return fields.length ? { ...refusal, code: "failed" } : refusal;
   });
-}
-
-/** The field that opens a repository, following renames. */
-export function repositoryField(repo: string, { bind }: Draft): string {
-  const [owner, name] = repo.split("/").map((part) => bind("String!", part));
-  return `repository(owner: ${owner}, name: ${name})`;
 }
 
 export async function findByKey(
@@ -140,10 +174,26 @@ export async function findByKey(
     },
     schema: z.object({ pullRequest: pullNode.nullable() }),
   });
-  return new Map([...answers].map(([key, { value, refusal }]) => [
-    key,
-    value?.pullRequest
-      ? { node: value.pullRequest, failed: new Set() }
-      : refusal ?? refusalOf(undefined),
-  ]));
+  return new Map(
+    [...answers].map(([key, { value, refusal = refusalOf(undefined) }]) => [
+      key,
+      decode(
+        value?.pullRequest
+          ? { node: value.pullRequest, failed: new Set() }
+          : refusal,
+      ),
+    ]),
+  );
+}
+
+/** Listed pull requests, with how each closed one ended. A merge needs no more. */
+export async function withOutcomes(
+  client: Client,
+  pulls: Pull[],
+): Promise<Found[]> {
+  const wants = pulls.filter(({ state }) => state === "CLOSED").map((
+    { id },
+  ): Want => ({ id, aspects: ["ending"] }));
+  const read = await readPulls(client, wants);
+  return pulls.map((pull) => read.get(pull.id) ?? pull);
 }

@@ -1,7 +1,7 @@
-// The shape of GitHub's answers to `queries.ts`. A part that was not asked is
+// The shape of GitHub's answers to `fields.ts`. An aspect that was not asked is
 // absent, and other people's one-line texts are cleaned on the way in.
 import * as z from "zod";
-import { time } from "../model/report.ts";
+import { time } from "../model/schema.ts";
 import { oneLine } from "../model/text.ts";
 
 export interface Page<T> {
@@ -26,12 +26,12 @@ export function nodesOf<T>(page: Page<T> | null | undefined): T[] {
   return page?.nodes.filter((node): node is T => node !== null) ?? [];
 }
 
-const line = z.string().transform(oneLine);
+export const line = z.string().transform(oneLine);
 const actor = z.object({ __typename: z.string(), login: line }).nullable();
 const reviewer = z.object({ login: line.optional() }).nullish();
 const object = z.object({ oid: z.string().optional() }).nullable();
 const ref = z.object({ target: object }).nullish();
-const repoName = z.string().regex(/^[\w.-]+\/[\w.-]+$/);
+export const repoName = z.string().regex(/^[\w.-]+\/[\w.-]+$/);
 
 const remark = z.object({
   id: z.string(),
@@ -93,7 +93,7 @@ const event = z.object({
   requestedReviewer: reviewer,
 });
 
-/** What `CORE` asks for, and the releases that may ride along. */
+/** What `CORE` asks for. */
 export const coreNode = z.object({
   id: z.string(),
   number: z.int().min(1).max(999_999_999),
@@ -116,13 +116,6 @@ export const coreNode = z.object({
     nameWithOwner: repoName,
     isArchived: z.boolean(),
     viewerPermission: z.string().nullable(),
-    releases: pageOf(z.object({
-      tagName: z.string(),
-      url: line,
-      isDraft: z.boolean(),
-      isPrerelease: z.boolean(),
-      publishedAt: time.nullable(),
-    })).optional(),
   }),
 });
 
@@ -168,7 +161,7 @@ export const pullNode = coreNode.extend({
     number: z.number(),
     repository: z.object({ nameWithOwner: repoName }),
   })).nullish(),
-  progress: pageOf(z.object({ state: z.string(), author: actor })).nullish(),
+
   headRef: ref,
   headRepository: z.object({
     nameWithOwner: repoName,
@@ -182,14 +175,6 @@ export type RemarkNode = z.infer<typeof remark>;
 export type RunNode = z.infer<typeof run>;
 export type ActorNode = z.infer<typeof actor>;
 
-/** A node, and the names of all fields on the paths of errors beneath it. */
-export interface Reading {
-  node: PullNode;
-  failed: Set<string | number>;
-  /** Whether parts had to be left out before it could be read. */
-  partial?: boolean;
-}
-
 export function headOf(
   node: PullNode,
 ):
@@ -199,5 +184,6 @@ export function headOf(
 }
 
 export function rollupOf(node: PullNode): PullNode["statusCheckRollup"] {
-  return node.statusCheckRollup ?? headOf(node)?.statusCheckRollup;
+  const { statusCheckRollup = headOf(node)?.statusCheckRollup } = node;
+  return statusCheckRollup;
 }

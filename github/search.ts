@@ -1,9 +1,10 @@
 // Searches one repository's pull requests. Searches are scarce, and lag.
 import { chunk, sum } from "../model/collections.ts";
+import type { Found } from "../model/pull.ts";
 import { askInBatches } from "./batch.ts";
 import type { Client } from "./client.ts";
-import { costOf, fieldsOf, type Part } from "./fields.ts";
-import { type Found, toFound } from "./pulls.ts";
+import { type Aspect, costOf, fieldsOf } from "./fields.ts";
+import { toFound } from "./pulls.ts";
 import { refusalOf } from "./reply.ts";
 import { pageOf, pullNode } from "./schema.ts";
 
@@ -20,7 +21,7 @@ export interface Search {
 export const MAX_WORDS = 6;
 const MAX_WORD_LENGTH = 36;
 const SEARCHES_A_REQUEST = 10;
-const PARTS: Part[] = ["body", "ending"];
+const ASPECTS: Aspect[] = ["body", "ending"];
 
 const resultSchema = pageOf(pullNode).nullable();
 
@@ -29,11 +30,11 @@ export function search(client: Client, all: Search[]): Promise<Found[][]> {
   const batches = chunk(all, SEARCHES_A_REQUEST);
   return askInBatches(client, batches, (searches, draft) => ({
     name: "Search",
-    cost: sum(searches.map(({ most }) => most * costOf(PARTS))),
+    cost: sum(searches.map(({ most }) => most * costOf({ aspects: ASPECTS }))),
     fields: searches.map((it, i) =>
       `s${i}: search(type: ISSUE, first: ${it.most},
         query: ${draft.bind("String!", queryOf(it))}) {
-        nodes { ... on PullRequest { ${fieldsOf(PARTS, draft)} } } }`
+        nodes { ... on PullRequest { ${fieldsOf(ASPECTS, draft)} } } }`
     ).join(" "),
     read: ({ data, errors }) =>
       searches.map((_, i) => {

@@ -1,5 +1,6 @@
 // Signs that an open pull request is beyond saving, each scored from 0 to 1.
-import { round } from "../model/collections.ts";
+import { present, round } from "../model/collections.ts";
+import type { Pull } from "../model/pull.ts";
 
 /** One sign that a pull request is dead. */
 export interface Signal {
@@ -19,23 +20,16 @@ export interface Signal {
 }
 
 /** What is known of one pull request. Whatever is absent gives no signal. */
-export interface Evidence {
+export interface Evidence
+  extends Partial<Pick<Pull, "frozen" | "head" | "modified">> {
   unreachable?: boolean;
-  frozen?: boolean;
-  gone?: "branch" | "fork";
-  /** The files that it changes and that existed before it. */
-  modified?: string[];
   /** Whether each path that was looked up is on the base branch. */
   onBase?: Map<string, boolean | undefined>;
 }
 
-/** A rename has no old path to look for, so it counts as an addition. */
-export function modifiedPaths(
-  files: { path: string; changeType: string }[],
-): string[] {
-  return files.filter(({ changeType }) =>
-    !["ADDED", "COPIED", "RENAMED"].includes(changeType)
-  ).map(({ path }) => path);
+/** The paths whose absence from the base branch would be a signal. */
+export function pathsToFind({ modified = [] }: Evidence): string[] {
+  return present([scopeOf(modified), ...modified]);
 }
 
 /** The deepest folder that holds all the paths, unless that is the root. */
@@ -47,11 +41,12 @@ export function scopeOf(paths: string[]): string | undefined {
 
 /** The signals that are present, strongest first. */
 export function signalsOf(evidence: Evidence): Signal[] {
-  const { unreachable, frozen, gone, modified = [], onBase } = evidence;
+  const { unreachable, frozen, head, modified = [], onBase } = evidence;
+  const gone = head && !head.tip && (head.repo ? "branch" : "fork");
   const scope = scopeOf(modified);
   const missing = modified.filter((path) => onBase?.get(path) === false);
   const allKnown = modified.every((path) => onBase?.get(path) !== undefined);
-  const signals: (Signal | false | undefined)[] = [
+  return present<Signal>([
     unreachable &&
     { signal: "unreachable", score: 1, text: "GitHub says it is not found" },
     frozen &&
@@ -71,6 +66,5 @@ export function signalsOf(evidence: Evidence): Signal[] {
         `${missing.length === 1 ? "is" : "are"} gone from the base branch`,
       paths: missing,
     },
-  ];
-  return signals.filter((signal): signal is Signal => Boolean(signal));
+  ]);
 }

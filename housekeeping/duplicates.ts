@@ -3,9 +3,8 @@
 // a port, not a duplicate.
 import { append, groupBy, unique } from "../model/collections.ts";
 import { compareKeys, repoOf } from "../model/keys.ts";
-import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
-import { plural } from "../model/text.ts";
-import { compareTimes, daysSince } from "../model/time.ts";
+import type { Subject } from "../model/pull.ts";
+import type { Detailed } from "./evidence.ts";
 import {
   compare,
   DUPLICATE_THRESHOLD,
@@ -40,15 +39,6 @@ export interface Collision {
   files: string[];
 }
 
-/** A pull request with what it changes. */
-export interface Detailed extends Pull {
-  body: string;
-  files: string[];
-  issues: string[];
-  /** How far people's reviews have taken it. */
-  progress: "none" | "reviewed" | "approved";
-}
-
 interface Node {
   pull: Detailed;
   profile: Profile;
@@ -67,12 +57,14 @@ const STRONGEST = 15;
 /** Below this, a pair with no file in common shares only stray words. */
 const NOTABLE = 0.3;
 
-/** A `doomed` one, which is dead or superseded, is kept only if all are. */
+/** Duplicates, before one is chosen to keep. */
+export interface Cluster extends Pair {
+  members: Detailed[];
+}
+
 export function findOverlap(
   pulls: Detailed[],
-  doomed: Set<string>,
-  now: Date,
-): { duplicates: Duplicates[]; collisions: Collision[]; strongest: Pair[] } {
+): { clusters: Cluster[]; collisions: Collision[]; strongest: Pair[] } {
   const groups = groupBy(pulls, ({ key, base }) => `${repoOf(key)} ${base}`);
   const rivals = [...groups.values()].filter((group) => group.length > 1);
   const links = rivals.flatMap(linksIn).sort((a, b) => b.score - a.score);
@@ -84,10 +76,9 @@ export function findOverlap(
     clusterOf.has(keys[0]) &&
     keys.every((key) => clusterOf.get(key) === clusterOf.get(keys[0]));
   return {
-    duplicates: clusters.map((nodes) => ({
+    clusters: clusters.map((nodes) => ({
       ...pairOf(nodes),
-      ...keeper(nodes.map(({ pull }) => pull), doomed, now),
-      pulls: nodes.map(({ pull }) => subjectOf(pull)),
+      members: nodes.map(({ pull }) => pull),
     })),
     collisions: rivals.flatMap(collisionsIn).filter((it) => !oneCluster(it)),
     strongest: links.slice(0, STRONGEST).map(({ ends }) => pairOf(ends))
@@ -166,46 +157,6 @@ function cluster(links: Link[]): Node[][] {
     }
     return [members];
   });
-}
-
-const PROGRESS = { none: 0, reviewed: 0.5, approved: 1 };
-/** The days of quiet over which freshness falls to a half. */
-const HALF_LIFE = 30;
-
-function keeper(
-  pulls: Detailed[],
-  doomed: Set<string>,
-  now: Date,
-): Pick<Duplicates, "keep" | "reasons"> {
-  const changers = groupBy(pulls.flatMap(({ files }) => files), (path) => path);
-  const [{ pull, own }] = pulls.map((pull) => {
-    const own = pull.files.filter((it) =>
-      changers.get(it)?.length === 1
-    ).length;
-    const quiet = Math.max(daysSince(pull.updatedAt, now), 0);
-    const worth = 0.5 * (own && own / pull.files.length) +
-      0.3 * PROGRESS[pull.progress] + 0.2 * 0.5 ** (quiet / HALF_LIFE);
-    return { pull, own, worth: doomed.has(pull.key) ? worth - 2 : worth };
-  }).sort((a, b) =>
-    b.worth - a.worth || compareTimes(a.pull.createdAt, b.pull.createdAt)
-  );
-  const freshest = pulls.every((other) =>
-    other === pull || compareTimes(pull.updatedAt, other.updatedAt) > 0
-  );
-  const reasons = [
-    !doomed.has(pull.key) &&
-    pulls.every((it) => it === pull || doomed.has(it.key)) &&
-    "the rest are dead or superseded",
-    own > 0 && `it alone changes ${plural(own, "file")}`,
-    pull.progress !== "none" && `it was ${pull.progress}`,
-    freshest && "it was updated last",
-  ].filter((reason): reason is string => Boolean(reason));
-  return {
-    keep: pull.key,
-    reasons: reasons.length
-      ? reasons
-      : ["it came first, and nothing else differs"],
-  };
 }
 
 /** Groups that are connected through files that two or more of them change. */

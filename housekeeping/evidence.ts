@@ -1,118 +1,77 @@
-// What `review` reads beyond a listing: contents, branches and base paths.
-import * as z from "zod";
-import { lookUp } from "../github/batch.ts";
+// What `review` reads beyond a listing: contents, reviews and missing entries.
 import type { Client } from "../github/client.ts";
-import { toActor, toPull } from "../github/decode.ts";
-import { CORE_COST } from "../github/fields.ts";
-import { isReading, readPulls, repositoryField } from "../github/pulls.ts";
-import { nodesOf, type Reading } from "../github/schema.ts";
-import { chunk } from "../model/collections.ts";
-import { repoOf } from "../model/keys.ts";
+import { type Aspect, TALK } from "../github/fields.ts";
+import { findByKey, readPulls } from "../github/pulls.ts";
+import { isPull, type Pull, type Refusal } from "../model/pull.ts";
+import type { Tracked } from "../model/snapshot.ts";
 import { isBot } from "../rules/bots.ts";
-import type { Branched } from "./branches.ts";
-import { type Evidence, modifiedPaths, scopeOf } from "./dead.ts";
-import type { Detailed } from "./duplicates.ts";
+import { digest } from "../rules/conversation.ts";
+import type { Moment } from "../rules/moment.ts";
+import { isApproved } from "../rules/reasons.ts";
 
-const PATHS_A_QUESTION = 5;
+/** A pull request with what it changes. */
+export type Detailed = Pull & { files: string[] };
 
-export interface Inspected extends Detailed {
-  modified: string[];
-  issuesHidden: boolean;
-  /** The tip of the base branch, which `baseRefOid` can trail. */
-  baseTip?: string;
-}
-
-export function toBranched(reading: Reading): Branched {
-  const { headRepository: home, headRef } = reading.node;
-  return {
-    ...toPull(reading),
-    tip: headRef?.target?.oid,
-    home: home
-      ? {
-        repo: home.nameWithOwner,
-        defaultBranch: home.defaultBranchRef?.name,
-        frozen: home.isArchived,
-      }
-      : undefined,
-  };
-}
-
-export function isHeadHidden({ failed }: Reading): boolean {
-  return failed.has("headRepository") || failed.has("headRef");
-}
-
-/** Whether the head is gone. A field that failed proves nothing. */
-export function goneOf(reading: Reading): Evidence["gone"] {
-  const { node } = reading;
-  if (node.headRef || isHeadHidden(reading)) return undefined;
-  return node.headRepository ? "branch" : "fork";
-}
+/** How far people's reviews have taken a pull request. */
+export type Reviewed = "none" | "reviewed" | "approved";
 
 /** By id, the pull requests whose changes could be read in full. */
-export async function inspect(
+export async function readChanges(
   client: Client,
   ids: string[],
-  bots: string[],
-): Promise<Map<string, Inspected>> {
-  const wants = ids.map((id) => ({ id, parts: ["content" as const] }));
-  const inspected = new Map<string, Inspected>();
-  for (const [id, found] of await readPulls(client, wants)) {
-    if (!isReading(found)) continue;
-    const { files, progress, closingIssuesReferences, body = "" } = found.node;
-    if (!files || files.nodes.includes(null)) continue;
-    const pull = toPull(found);
-    const reviews = nodesOf(progress).filter(({ state, author }) =>
-      state !== "PENDING" && author?.login !== pull.author &&
-      !isBot(toActor(author), bots)
-    );
-    const approved = pull.decision === "APPROVED" ||
-      reviews.some(({ state }) => state === "APPROVED");
-    inspected.set(id, {
-      ...pull,
-      body,
-      files: nodesOf(files).map(({ path }) => path),
-      modified: modifiedPaths(nodesOf(files)),
-      issues: nodesOf(closingIssuesReferences)
-        .map(({ repository, number }) =>
-          `${repository.nameWithOwner}#${number}`
-        ),
-      issuesHidden: found.failed.has("closingIssuesReferences"),
-      progress: approved ? "approved" : reviews.length ? "reviewed" : "none",
-      baseTip: found.node.baseRef?.target?.oid,
-    });
-  }
-  return inspected;
+): Promise<Map<string, Detailed>> {
+  const aspects: Aspect[] = ["body", "mergeable", "files", "issues"];
+  const found = await readPulls(client, ids.map((id) => ({ id, aspects })));
+  return new Map(
+    [...found].filter((pair): pair is [string, Detailed] =>
+      isPull(pair[1]) && !!pair[1].files
+    ),
+  );
 }
 
-/** By id: which of the modified files, and their folder, are on the base. */
-export async function pathsOnBase(
+/** By id, how far each was reviewed, by the rules that also give the turn. */
+export async function readReviews(
   client: Client,
-  pulls: Inspected[],
-): Promise<Map<string, NonNullable<Evidence["onBase"]>>> {
-  const onBase = new Map<string, NonNullable<Evidence["onBase"]>>();
-  const questions = pulls.flatMap((pull) => {
-    const paths = [scopeOf(pull.modified) ?? [], pull.modified].flat();
-    onBase.set(pull.id, new Map(paths.map((path) => [path, undefined])));
-    return chunk(pull.baseTip ? paths : [], PATHS_A_QUESTION)
-      .map((paths) => ({ pull, paths }));
-  });
-  const answers = await lookUp(client, questions, {
-    name: "Exists",
-    cost: ({ paths }) => CORE_COST * paths.length,
-    field({ pull, paths }, draft): string {
-      const objects = paths.map((path, i) => {
-        const expression = draft.bind("String!", `${pull.baseTip}:${path}`);
-        return `p${i}: object(expression: ${expression}) { oid }`;
-      }).join(" ");
-      return `${repositoryField(repoOf(pull.key), draft)} { ${objects} }`;
-    },
-    schema: z.record(z.string(), z.object({ oid: z.string() }).nullable()),
-  });
-  for (const [{ pull, paths }, { value, refusal }] of answers) {
-    if (!value || refusal) continue;
-    paths.forEach((path, i) =>
-      onBase.get(pull.id)?.set(path, value[`p${i}`] !== null)
-    );
-  }
-  return onBase;
+  ids: string[],
+  moment: Moment,
+): Promise<Map<string, Reviewed>> {
+  const found = await readPulls(
+    client,
+    ids.map((id) => ({ id, aspects: TALK })),
+  );
+  return new Map(
+    [...found].map((
+      [id, pull],
+    ) => [id, isPull(pull) ? reviewedOf(pull, moment) : "none"]),
+  );
+}
+
+function reviewedOf(pull: Pull, moment: Moment): Reviewed {
+  const { conversation } = pull;
+  if (!conversation) return "none";
+  const talk = digest({ ...pull, conversation }, undefined, moment);
+  if (isApproved({ facts: pull, talk })) return "approved";
+  const reviewed = conversation.remarks.some(({ kind, author }) =>
+    kind !== "comment" && author.login !== moment.login &&
+    !isBot(author, moment.policy.bots)
+  );
+  return reviewed ? "reviewed" : "none";
+}
+
+/** Why GitHub does not show each of these entries, where it does not. */
+export async function readRefusals(
+  client: Client,
+  entries: Tracked[],
+): Promise<Map<Tracked, Refusal>> {
+  const [byId, byKey] = await Promise.all([
+    readPulls(
+      client,
+      entries.flatMap(({ id }) => id ? { id, aspects: [] } : []),
+    ),
+    findByKey(client, entries.flatMap(({ id, key }) => id ? [] : key)),
+  ]);
+  return new Map(entries.flatMap((entry) => {
+    const found = entry.id ? byId.get(entry.id) : byKey.get(entry.key);
+    return found && !isPull(found) ? [[entry, found]] : [];
+  }));
 }

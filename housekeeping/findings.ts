@@ -1,14 +1,19 @@
-// What `review`, `similar` and `repos` return: the types, and their schemas.
+// What `review` returns: the types, and their schemas.
 import * as z from "zod";
-import type { Outcome, State, Subject } from "../model/pull.ts";
+import type { Subject } from "../model/pull.ts";
 import {
-  outcomeSchema,
   type Provenance,
   provenanceSchema,
-  strings,
-  subject,
-  time,
+  subjectSchema,
+  subjectShape,
 } from "../model/report.ts";
+import {
+  maybeText,
+  objectOf,
+  type Shape,
+  strings,
+  time,
+} from "../model/schema.ts";
 import type { LeftoverBranch } from "./branches.ts";
 import type { Signal } from "./dead.ts";
 import type { Collision, Duplicates } from "./duplicates.ts";
@@ -45,134 +50,72 @@ export interface Review {
   mermaid?: string;
 }
 
-/** A pull request that resembles a plan. */
-export interface Match extends Subject, Similarity {
-  /** `CLOSED` means without a merge. */
-  state: State;
-  /** The login of whoever opened it. */
-  author: string;
-  /** How it ended; `null` while it is open. */
-  outcome: Outcome["kind"] | null;
-  /** When it ended, or else was opened. */
-  at: string;
-  /** Whether it decides the verdict, rather than being a near miss. */
-  counts: boolean;
-}
-
-/** Whether a planned change has been made already. */
-export interface Similar {
-  /** `yours` and `exists` each need a match that counts. */
-  verdict: "yours" | "exists" | "clear";
-  /** The matches and near misses, closest first. */
-  matches: Match[];
-}
-
-/** The user's record in one repository. */
-export interface RepoRecord {
-  /** `owner/repo`. */
-  repo: string;
-  /** How many are open. */
-  open: number;
-  /** How many were merged, or landed by a commit. */
-  merged: number;
-  /** How many were closed otherwise. */
-  closed: number;
-  /** From opening to merge; `null` where none was merged. */
-  medianDaysToMerge: number | null;
-  /** The first that fits: 10 merged, any merged, one stale, one closed, else. */
-  tier: "core" | "active" | "idle" | "declining" | "untried";
-}
-
-export const TIERS = [
-  "core",
-  "active",
-  "idle",
-  "declining",
-  "untried",
-] as const;
-
-/** Where the user's work lands. */
-export interface Repos {
-  /** Most merged first. */
-  repos: RepoRecord[];
-  /** What could not be read. */
-  notices: string[];
-}
-
 const share = z.number().optional();
-const similarity = {
+
+export const similarityShape: Shape<Similarity> = {
   score: z.number(),
-  parts: z.object({ text: share, files: share, issues: share }),
-  shared: z.object({ words: strings, files: strings, issues: strings }),
+  parts: objectOf<Similarity["parts"]>({
+    text: share,
+    files: share,
+    issues: share,
+  }),
+  shared: objectOf<Similarity["shared"]>({
+    words: strings,
+    files: strings,
+    issues: strings,
+  }),
 };
 
-export const reviewSchema: z.ZodType<Review> = z.object({
-  candidates: z.array(z.object({
-    ...subject,
+const signalSchema = objectOf<Signal>({
+  signal: z.enum([
+    "repo_archived",
+    "branch_gone",
+    "scope_missing",
+    "files_missing",
+    "unreachable",
+  ]),
+  score: z.number(),
+  text: z.string(),
+  paths: strings.optional(),
+});
+
+export const reviewSchema = objectOf<Review>({
+  candidates: z.array(objectOf<Candidate>({
+    ...subjectShape,
     score: z.number(),
-    reasons: z.array(z.object({
-      signal: z.enum([
-        "repo_archived",
-        "branch_gone",
-        "scope_missing",
-        "files_missing",
-        "unreachable",
-      ]),
-      score: z.number(),
-      text: z.string(),
-      paths: strings.optional(),
-    })),
+    reasons: z.array(signalSchema),
     provenance: provenanceSchema.optional(),
     command: z.string(),
   })),
   duplicates: z.array(
-    z.object({
+    objectOf<Duplicates>({
       keys: strings,
       keep: z.string(),
       reasons: strings,
-      pulls: z.array(z.object(subject)),
-      ...similarity,
+      pulls: z.array(subjectSchema),
+      ...similarityShape,
     }),
   ),
-  superseded: z.array(z.object({
-    ...subject,
+  superseded: z.array(objectOf<Superseded>({
+    ...subjectShape,
     by: z.string(),
-    winner: z.object({ ...subject, author: z.string(), mergedAt: time }),
-    ...similarity,
+    winner: objectOf<Superseded["winner"]>({
+      ...subjectShape,
+      author: z.string(),
+      mergedAt: time,
+    }),
+    ...similarityShape,
   })),
-  collisions: z.array(z.object({ keys: strings, files: strings })),
-  branches: z.array(z.object({
-    ...subject,
-    repo: z.string(),
-    branch: z.string(),
-    mergedAt: time,
-    command: z.string(),
-  })),
+  collisions: z.array(objectOf<Collision>({ keys: strings, files: strings })),
+  branches: z.array(
+    objectOf<LeftoverBranch>({
+      ...subjectShape,
+      repo: z.string(),
+      branch: z.string(),
+      mergedAt: time,
+      command: z.string(),
+    }),
+  ),
   notices: strings,
-  mermaid: z.string().optional(),
-});
-
-export const similarSchema: z.ZodType<Similar> = z.object({
-  verdict: z.enum(["yours", "exists", "clear"]),
-  matches: z.array(z.object({
-    ...subject,
-    state: z.enum(["OPEN", "MERGED", "CLOSED"]),
-    author: z.string(),
-    outcome: outcomeSchema.shape.kind.nullable(),
-    at: time,
-    counts: z.boolean(),
-    ...similarity,
-  })),
-});
-
-export const reposSchema: z.ZodType<Repos> = z.object({
-  repos: z.array(z.object({
-    repo: z.string(),
-    open: z.number(),
-    merged: z.number(),
-    closed: z.number(),
-    medianDaysToMerge: z.number().nullable(),
-    tier: z.enum(TIERS),
-  })),
-  notices: strings,
+  mermaid: maybeText,
 });

@@ -1,6 +1,6 @@
 // How alike two changes are, in parts that a reader can check.
 import { defined, round, unique } from "../model/collections.ts";
-import { differInSubject, type Mentions, namesNothing } from "./topics.ts";
+import { differInTopic, type Mentions, namesNothing } from "./topics.ts";
 import { bodyExcerpt, type Word, wordsOf } from "./words.ts";
 
 /** How alike two pull requests are, and why. */
@@ -150,7 +150,7 @@ function common(a: Set<string>, b: Set<string>): string[] {
 export function isSame(a: Profile, b: Profile, threshold: number): boolean {
   if (scoreOf(a, b) < threshold) return false;
   return common(a.issues, b.issues).length > 0 ||
-    !differInSubject(mentionsOf(a), mentionsOf(b));
+    !differInTopic(mentionsOf(a), mentionsOf(b));
 }
 
 /** Whether a finished pull request like this one may have been another chore. */

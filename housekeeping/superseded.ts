@@ -1,13 +1,17 @@
 // Finds other people's merged pull requests that replaced one of the user's.
 import type { Client } from "../github/client.ts";
-import { toPull } from "../github/decode.ts";
-import { type Found, isReading } from "../github/pulls.ts";
 import { MAX_WORDS, search } from "../github/search.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { repoOf } from "../model/keys.ts";
-import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
+import {
+  type Found,
+  isPull,
+  type Pull,
+  type Subject,
+  subjectOf,
+} from "../model/pull.ts";
 import { compareTimes, isAfter } from "../model/time.ts";
-import { inspect, type Inspected } from "./evidence.ts";
+import { type Detailed, readChanges } from "./evidence.ts";
 import {
   compare,
   DUPLICATE_THRESHOLD,
@@ -35,8 +39,7 @@ const SHORTLIST = 3;
 /** Searches for the suspects: first those in conflict, then the oldest. */
 export async function findSuperseded(
   client: Client,
-  suspects: Inspected[],
-  bots: string[],
+  suspects: Detailed[],
 ): Promise<{ superseded: Superseded[]; notices: string[] }> {
   const conflicts = (pull: Pull): number => Number(!!pull.status?.conflict);
   const searches = [...groupBy(suspects, ({ key }) => repoOf(key)).values()]
@@ -63,9 +66,9 @@ export async function findSuperseded(
   );
   const shortlists = chosen.map(({ pull }, i) => shortlist(pull, results[i]));
   const ids = unique(shortlists.flat());
-  const rivals = await inspect(client, ids, bots);
+  const rivals = await readChanges(client, ids);
 
-  const failed = rivals.size < ids.length || !results.flat().every(isReading);
+  const failed = rivals.size < ids.length || !results.flat().every(isPull);
   return {
     superseded: chosen.flatMap(({ pull }, i) =>
       bestMatch(pull, shortlists[i].flatMap((id) => rivals.get(id) ?? [])) ?? []
@@ -84,9 +87,8 @@ export async function findSuperseded(
 }
 
 /** The ids of the closest by text. The index is not trusted with the filters. */
-function shortlist(mine: Inspected, results: Found[]): string[] {
-  const others = results.filter(isReading)
-    .map((reading) => ({ ...toPull(reading), body: reading.node.body }))
+function shortlist(mine: Detailed, results: Found[]): string[] {
+  const others = results.filter(isPull)
     .filter((other) =>
       other.state === "MERGED" && other.author !== mine.author &&
       repoOf(other.key) === repoOf(mine.key) && other.base === mine.base &&
@@ -99,8 +101,8 @@ function shortlist(mine: Inspected, results: Found[]): string[] {
 }
 
 function bestMatch(
-  mine: Inspected,
-  rivals: Inspected[],
+  mine: Detailed,
+  rivals: Detailed[],
 ): Superseded | undefined {
   const [[, own], ...rest] = profile([mine, ...rivals]);
   const [best] = rest.filter(([, it]) => isSame(own, it, DUPLICATE_THRESHOLD))

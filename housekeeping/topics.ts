@@ -29,7 +29,7 @@ const GENERIC = stemsOf(
 const DATA_FILE = /\.(mdx?|rst|adoc|txt|json|ya?ml)$/i;
 const LIST_FILE = /(^|\/)(readme|awesome)[^/]*$/i;
 
-export function differInSubject(a: Mentions, b: Mentions): boolean {
+export function differInTopic(a: Mentions, b: Mentions): boolean {
   const shared = [...a.files].filter((path) => b.files.has(path));
   const allShared = (kind: RegExp): boolean =>
     shared.length > 0 && shared.every((path) => kind.test(path));

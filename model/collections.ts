@@ -42,3 +42,17 @@ export function defined<T extends object>(object: T): T {
 export function round(value: number, digits = 2): number {
   return Number(value.toFixed(digits));
 }
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The items that are not `false`, `null`, `undefined` or empty text. */
+export function present<T>(items: (T | false | null | undefined | "")[]): T[] {
+  return items.filter((item): item is T => Boolean(item));
+}
+
+/** The first item for each key. */
+export function uniqueBy<T>(items: T[], keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}

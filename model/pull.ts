@@ -24,7 +24,7 @@ export interface Subject {
 /** Where a pull request is in its life. Only `MERGED` is final. */
 export type State = "OPEN" | "MERGED" | "CLOSED";
 
-/** One reading of a pull request. */
+/** A pull request as GitHub showed it. */
 export interface Pull extends Subject {
   /** GitHub's node id, which survives renames and transfers. */
   id: string;
@@ -55,15 +55,35 @@ export interface Pull extends Subject {
   /** How it ended. */
   outcome?: Outcome;
   /** A fingerprint that changes with each new comment or review. */
-  words?: string;
+  lastRemarks?: string;
   /** A fingerprint of which threads are resolved; empty with no threads. */
   resolved?: string;
   /** What CI and the merge button say. */
   status?: Status;
   /** Everything that was said on it. */
   conversation?: Conversation;
-  /** The recent releases of its repository, newest first. */
-  releases?: Release[];
+  /** Its description. */
+  body?: string;
+  /** The keys of the issues that it closes. */
+  issues?: string[];
+  /** The files that it changes. */
+  files?: string[];
+  /** Those of them that existed before it. */
+  modified?: string[];
+  /** The tip of its base branch. */
+  baseTip?: string;
+  /** Where its head branch is now. */
+  head?: Head;
+  /** What was asked for and withheld. */
+  gaps?: ("checks" | "mergeState")[];
+}
+
+/** A head branch. What is absent here was deleted. */
+export interface Head {
+  /** The repository that has it: often the user's fork. */
+  repo?: { name: string; defaultBranch?: string; frozen: boolean };
+  /** The commit at its tip. */
+  tip?: string;
 }
 
 /** How a pull request ended. */
@@ -81,22 +101,26 @@ export interface Outcome {
 /** The state of CI on the head commit; `none` where nothing runs. */
 export type CiState = "green" | "red" | "pending" | "none";
 
-/** CI as the user would read it, without superseded runs. */
-export interface Ci {
-  /** The overall state. */
-  state: CiState;
-  /** The names of the checks that failed. */
-  failing?: string[];
-  /** When the last of them failed. */
-  failedAt?: string;
+/** One check run or commit status. */
+export interface Run {
+  /** The name of the job, or the context of the status. */
+  name: string;
+  /** Runs with one name and one source replace each other. */
+  source: string;
+  /** A conclusion or a status's state; absent while it runs. */
+  result?: string;
+  /** Absent while it is queued. */
+  startedAt?: string;
+  /** When it finished. */
+  endedAt?: string;
 }
 
 /** What can change with no sign in `updatedAt`. */
 export interface Status {
   /** GitHub's own summary of CI, which superseded runs can keep red. */
   rollup?: CiState;
-  /** The real state of CI. */
-  ci?: Ci;
+  /** What the rollup sums up; `null` for one that cannot be read. */
+  runs?: (Run | null)[];
   /** Whether workflows await a maintainer's approval. */
   held?: boolean;
   /** Whether it conflicts with its base. */
@@ -152,7 +176,7 @@ export interface Remark {
 /** Everything that was said and asked on a pull request. */
 export interface Conversation {
   /** The pull request's fingerprints when this was read. */
-  seenAs: { updatedAt: string; commit: string; words: string };
+  seenAs: { updatedAt: string; commit: string; lastRemarks?: string };
   /** Oldest first. An empty review that only wraps a reply is left out. */
   remarks: Remark[];
   /** Who was asked to review, and where known by whom and when. */
@@ -182,8 +206,56 @@ export interface Release {
 export interface Refusal {
   /** `failed` is any refusal that says nothing about access. */
   code: "not_found" | "forbidden" | "failed";
-  /** The cause in words, with the remedy where there is one. */
-  reason: string;
+  /** The cause in words, with the remedy where there is one. */ reason: string;
+  /** Where GitHub gave no answer at all: how the last try failed. */
+  cause?: string;
+}
+
+/** What is proven about the releases of one merged pull request. */
+export interface Proof {
+  /** The first release that contains it. */
+  release?: Release;
+  /** The tags that do not. */
+  notIn: string[];
+  /** The time of the newest release, once none up to it is left to ask. */
+  readTo?: string;
+}
+
+/** How far one check's listings reached. */
+export interface Reach {
+  /** The latest `updatedAt` on their first pages. */
+  newest: string;
+  /** Whether they had pull requests that the token cannot see. */
+  hidden: boolean;
+  /** Whether one of those may have finished since the last complete scan. */
+  endingHidden: boolean;
+  /** How many finished pull requests GitHub counts. */
+  finished?: number;
+}
+
+/** What one check read from GitHub. */
+export interface Fetched {
+  /** Whose pull requests these are. */
+  account: Account;
+  /** Every pull request that was seen. Absence from here means nothing. */
+  pulls: Pull[];
+  /** Why tracked ones could not be read: by id, or by key where none is known. */
+  refusals?: Record<string, Refusal>;
+  /** By key: the ids of entries that had none. */
+  ids?: Record<string, string>;
+  /** By id: all that is now proven about releases. */
+  proofs?: Record<string, Proof>;
+  /** How far the listings reached. By default, over all of `pulls`. */
+  reach?: Reach;
+  /** No later than GitHub's time when it was read. By default, `now`. */
+  readAt?: string;
+}
+
+/** A pull request, or why there is none. */
+export type Found = Pull | Refusal;
+
+export function isPull(found: Found | undefined): found is Pull {
+  return found !== undefined && "id" in found;
 }
 
 export function subjectOf({ key, url, title }: Subject): Subject {

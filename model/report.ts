@@ -1,14 +1,52 @@
 // What a check tells its user: the types, and the schemas that mirror them.
 import * as z from "zod";
 import type { Outcome, Remark, Subject } from "./pull.ts";
+import {
+  maybeFlag,
+  maybeText,
+  maybeTime,
+  objectOf,
+  type Shape,
+  strings,
+  time,
+} from "./schema.ts";
 
 /** Whose move it is. `ready` means that only the merge is left. */
 export type Turn = "you" | "waiting" | "ready" | "unknown";
 
+/** The rules that give a turn. `docs/turn.md` describes each. */
+export type ReasonCode =
+  | AskCode
+  | "ci_failed"
+  | "conflict"
+  | "left_queue"
+  | "behind"
+  | "blocked"
+  | "draft"
+  | "ci_running"
+  | "ci_held"
+  | "queued"
+  | "answered"
+  | "unreviewed"
+  | "ci_unknown"
+  | "merge_unknown"
+  | "unreadable"
+  | "unread"
+  | "approved"
+  | "mergeable"
+  | "archived";
+
+/** The ways in which a remark can wait for the user's answer. */
+export type AskCode =
+  | "changes_requested"
+  | "thread"
+  | "still_unresolved"
+  | "commented";
+
 /** One reason for a turn. */
 export interface Reason {
-  /** The rule that matched; `docs/turn.md` lists them. */
-  code: string;
+  /** The rule that matched. */
+  code: ReasonCode;
   /** The reason in words, such as `mia requested changes`. */
   text: string;
   /** Of a reason for `you`: what tells this occurrence from the next. */
@@ -63,7 +101,9 @@ export interface Standing {
   draft: boolean;
   /** Whether its repository is archived. */
   frozen: boolean;
-  /** Of a stale one: the latest comment by a bot. */
+  /** Of a stale pull request: what to do about it. */
+  advice?: string;
+  /** Of a stale pull request: the latest comment by a bot. */
   botComment?: Comment;
 }
 
@@ -154,129 +194,149 @@ export const GROUPS = [
   "frozen",
 ] as const;
 
+export function isDelta(event: LogEvent): event is Delta {
+  return DELTA_KINDS.some((kind) => kind === event.kind);
+}
+
 export function groupOf(standing: Standing): typeof GROUPS[number] {
   if (standing.frozen) return "frozen";
   return standing.draft ? "draft" : standing.turn ?? "unknown";
 }
 
-/** Ends the reason for `ready` where the merge is the user's to make. */
-export const YOU_CAN_MERGE = "you can merge it";
+export const subjectShape: Shape<Subject> = {
+  key: z.string(),
+  url: z.string(),
+  title: z.string(),
+};
+export const subjectSchema = objectOf<Subject>(subjectShape);
 
-/** For zod: in a run this short, compiling a parser costs more than it saves. */
-export const JITLESS = { jitless: true };
-
-export const time = z.iso.datetime({ offset: true });
-export const strings = z.array(z.string());
-export const subject = { key: z.string(), url: z.string(), title: z.string() };
-
-export const reasonsSchema = z.array(z.object({
-  code: z.string(),
+const reasonsSchema = z.array(objectOf<Reason>({
+  // A later version's code is shown by its text.
+  code: z.string() as z.ZodType<ReasonCode>,
   text: z.string(),
-  id: z.string().optional(),
-  at: time.optional(),
-  url: z.string().optional(),
-  quote: z.string().optional(),
+  id: maybeText,
+  at: maybeTime,
+  url: maybeText,
+  quote: maybeText,
   checks: strings.optional(),
 }));
 
-export const commentSchema = z.object({
+export const commentShape: Shape<Comment> = {
   id: z.string(),
-  kind: z.enum(
-    ["comment", "inline", "review", "approval", "change_request", "dismissed"],
-  ),
+  kind: z.enum([
+    "comment",
+    "inline",
+    "review",
+    "approval",
+    "change_request",
+    "dismissed",
+  ]),
   by: z.string(),
   at: time,
   quote: z.string(),
   url: z.string(),
-});
+};
+export const commentSchema = objectOf<Comment>(commentShape);
 
-export const provenanceSchema = z.object({
+export const provenanceSchema = objectOf<Provenance>({
   recordedAt: time,
   headRefName: z.string(),
   headRefOid: z.string(),
 });
 
-export const outcomeSchema = z.object({
+export const outcomeShape: Shape<Outcome> = {
   kind: z.enum(["merged", "closed", "landed"]),
   at: time,
-  by: z.string().optional(),
-  commit: z.string().optional(),
-});
+  by: maybeText,
+  commit: maybeText,
+};
 
-const standing = {
+const standingShape: Shape<Standing> = {
   turn: z.enum(["you", "waiting", "ready", "unknown"]).optional(),
   reasons: reasonsSchema,
   activeAt: time,
   stale: z.boolean(),
   draft: z.boolean(),
   frozen: z.boolean(),
+  advice: maybeText,
   botComment: commentSchema.optional(),
 };
 
-const event = z.object({ ...subject, provenance: provenanceSchema.optional() });
+type Kind = LogEvent["kind"];
+type Own<K extends Kind> = Omit<
+  LogEvent & { kind: K },
+  "kind" | "provenance" | keyof Subject
+>;
 
-const deltaSchema = z.discriminatedUnion("kind", [
-  event.extend(outcomeSchema.shape),
-  event.extend({
-    kind: z.enum(["new", "reopened", "stale"]),
-    at: time,
-    ...standing,
-  }),
-  event.extend({
-    kind: z.enum(["needs_you", "ready"]),
-    reasons: reasonsSchema,
-  }),
-  event.extend({
-    kind: z.literal("comment"),
+function event<K extends Kind>(kinds: K[], own: Shape<Own<K>>): z.ZodObject {
+  return z.object({
+    ...own as z.ZodRawShape,
+    kind: z.enum(kinds),
+    ...subjectShape,
+    provenance: provenanceSchema.optional(),
+  });
+}
+
+const DELTAS = [
+  event(["merged", "closed", "landed"], outcomeShape),
+  event(["new", "reopened", "stale"], { at: time, ...standingShape }),
+  event(["needs_you", "ready"], { reasons: reasonsSchema }),
+  event(["comment"], {
     comments: z.array(commentSchema),
-    unarchived: z.boolean().optional(),
+    unarchived: maybeFlag,
   }),
-  event.extend({
-    kind: z.literal("released"),
+  event(["released"], {
     at: time,
     tag: z.string(),
     releaseUrl: z.string(),
     prerelease: z.boolean(),
   }),
-  event.extend({ kind: z.literal("frozen") }),
-  event.extend({ kind: z.literal("unresolved"), reason: z.string() }),
-]);
+  event(["frozen"], {}),
+  event(["unresolved"], { reason: z.string() }),
+];
+const EVENTS = [
+  ...DELTAS,
+  event(["archived", "unarchived"], { reason: maybeText }),
+];
 
-export const logEventSchema = z.discriminatedUnion("kind", [
-  ...deltaSchema.options,
-  event.extend({
-    kind: z.enum(["archived", "unarchived"]),
-    reason: z.string().optional(),
-  }),
-]) satisfies z.ZodType<LogEvent>;
+function byKind<T>([first, ...rest]: z.ZodObject[]): z.ZodType<T> {
+  return z.discriminatedUnion("kind", [first, ...rest]) as z.ZodType<T>;
+}
 
-export const reportSchema: z.ZodType<Report> = z.object({
+export const logEventSchema = byKind<LogEvent>(EVENTS);
+
+export const countsSchema = objectOf<Counts>({
+  open: z.number(),
+  you: z.number(),
+  ready: z.number(),
+  waiting: z.number(),
+  unknown: z.number(),
+  draft: z.number(),
+  frozen: z.number(),
+  archived: z.number(),
+});
+
+export const openSchema = z.array(
+  objectOf<OpenPull>({ ...subjectShape, ...standingShape, createdAt: time }),
+);
+
+export const reportSchema = objectOf<Report>({
   account: z.string().nullable(),
   checkedAt: time.nullable(),
   since: time.nullable(),
   mode: z.enum(["check", "dry-run", "offline"]),
-  deltas: z.array(deltaSchema),
-  counts: z.object({
-    open: z.number(),
-    you: z.number(),
-    ready: z.number(),
-    waiting: z.number(),
-    unknown: z.number(),
-    draft: z.number(),
-    frozen: z.number(),
-    archived: z.number(),
-  }),
+  deltas: z.array(byKind<Delta>(DELTAS)),
+  counts: countsSchema,
   needYou: strings,
   lastNewsAt: time.nullable(),
   notices: strings,
-  open: z.array(z.object({ ...subject, ...standing, createdAt: time }))
-    .optional(),
+  open: openSchema.optional(),
 });
 
-export const logSchema = z.object({
-  entries: z.array(z.union(
-    logEventSchema.options.map((option) =>
-      z.object({ ...option.shape, reportedAt: time })
+export const logSchema = objectOf<Log>({
+  entries: z.array(
+    byKind<Log["entries"][0]>(
+      EVENTS.map((it) => it.extend({ reportedAt: time })),
     ),
-  )),
-}) as z.ZodType<Log>;
+  ),
+});

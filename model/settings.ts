@@ -2,8 +2,10 @@
 import * as z from "zod";
 import { type ErrorCode, PrWatchError } from "./errors.ts";
 import { parseRepo } from "./keys.ts";
-import { type Delta, DELTA_KINDS, JITLESS } from "./report.ts";
+import { type Delta, DELTA_KINDS } from "./report.ts";
+import { JITLESS, type Shape } from "./schema.ts";
 import { clip, oneLine, quoted } from "./text.ts";
+import { startOf } from "./time.ts";
 
 /** The settings that decide what is a delta. */
 export interface DiffOptions {
@@ -19,7 +21,10 @@ export interface DiffOptions {
   mute?: Delta["kind"][];
 }
 
-export const DEFAULTS: Required<DiffOptions> = {
+/** The user's policy: those settings, each with its value. */
+export type Policy = Required<DiffOptions>;
+
+export const DEFAULTS: Policy = {
   staleDays: 14,
   pruneDays: 90,
   ignoreRepos: [],
@@ -35,6 +40,18 @@ export interface Settings extends DiffOptions {
   hostname?: string;
   /** The score from which `review` lists a pull request. Default 0.95. */
   reviewThreshold?: number;
+}
+
+/** The settings that decide which snapshot a command works on. */
+export type Target = Pick<Settings, "snapshotPath" | "hostname">;
+
+/** Gives an argument its help, and the word that stands for its value there. */
+export function described<T extends z.ZodType>(
+  schema: T,
+  description: string,
+  title?: string,
+): T {
+  return schema.meta({ description, title });
 }
 
 /** A string that `parse` turns into its one true form, or refuses. */
@@ -59,31 +76,58 @@ export const repoPatterns = z.array(
   'a list such as ["owner/repo"]',
 );
 
-export const settingsSchema = z.strictObject({
-  staleDays: days.describe("Days of quiet until stale (default 14)"),
-  pruneDays: days,
-  snapshotPath: parsed(
-    (text) => /\p{Cc}|[\\/]$/u.test(text) ? undefined : text.trim(),
-    "a file's path (in JSON, write / or \\\\ between folders)",
-  ).describe("Keep the memory in this file"),
-  ignoreRepos: repoPatterns,
-  hostname: parsed(
-    (text) =>
-      text.trim().toLowerCase()
-        .match(/^(?:https:\/\/)?([a-z\d][a-z\d.-]*)\/?$/)?.[1],
-    "a host name such as github.com, with no port or path",
-  ).describe("The GitHub host (default github.com)"),
-  bots: z.array(
-    parsed((text) => text.trim().match(/^\S+$/)?.[0], "a login"),
-    "a list of logins",
-  ),
-  mute: z.array(
-    z.enum(DELTA_KINDS, `one of ${DELTA_KINDS.join(", ")}`),
-    'a list of kinds such as ["stale"]',
-  ),
-  reviewThreshold: z.number(SCORE).gt(0, SCORE).max(1, SCORE)
-    .describe("List from this score on (default 0.95)"),
-}, "an object").partial() satisfies z.ZodType<Settings>;
+export const sinceSchema = parsed(
+  (text) => startOf(text.trim(), new Date()) && text.trim(),
+  "an age such as 12h, 7d or 2w, or a date such as 2026-09-01",
+);
+
+const path = parsed(
+  (text) => /\p{Cc}|[\\/]$/u.test(text) ? undefined : text.trim(),
+  "a file's path (in JSON, write / or \\\\ between folders)",
+);
+const host = parsed(
+  (text) =>
+    text.trim().toLowerCase().match(/^(?:https:\/\/)?([a-z\d][a-z\d.-]*)\/?$/)
+      ?.[1],
+  "a host name such as github.com, with no port or path",
+);
+const score = z.number(SCORE).gt(0, SCORE).max(1, SCORE);
+
+export const settingsSchema = z.strictObject(
+  {
+    staleDays: described(
+      days.optional(),
+      "Days of quiet until stale (default 14)",
+      "N",
+    ),
+    pruneDays: days.optional(),
+    snapshotPath: described(
+      path.optional(),
+      "Keep the memory in this file",
+      "FILE",
+    ),
+    ignoreRepos: repoPatterns.optional(),
+    hostname: described(
+      host.optional(),
+      "The GitHub host (default github.com)",
+      "HOST",
+    ),
+    bots: z.array(
+      parsed((text) => text.trim().match(/^\S+$/)?.[0], "a login"),
+      "a list of logins",
+    ).optional(),
+    mute: z.array(
+      z.enum(DELTA_KINDS, `one of ${DELTA_KINDS.join(", ")}`),
+      'a list of kinds such as ["stale"]',
+    ).optional(),
+    reviewThreshold: described(
+      score.optional(),
+      "List from this score on (default 0.95)",
+      "SCORE",
+    ),
+  } satisfies Shape<Settings>,
+  "an object",
+);
 
 /** Where values came from, for an error that names the one that is wrong. */
 export interface Source {

@@ -1,44 +1,64 @@
-// What is remembered between checks: the types, and the schemas that mirror
-// them. Every field beyond those of dsh-pr-watch's format is optional.
+// What is remembered between checks. Every field beyond those that
+// `docs/snapshot.md` shows is optional.
 import * as z from "zod";
-import type { Proof } from "../rules/release.ts";
+import { defined } from "./collections.ts";
 import { KEY } from "./keys.ts";
-import type { Account, Outcome, Refusal, State, Status } from "./pull.ts";
+import type {
+  Account,
+  Fetched,
+  Outcome,
+  Proof,
+  Refusal,
+  Release,
+  State,
+} from "./pull.ts";
+import { type Reading, readingSchema } from "./reading.ts";
 import {
-  type Comment,
-  commentSchema,
   type LogEvent,
   logEventSchema,
-  outcomeSchema,
+  outcomeShape,
   type Provenance,
   provenanceSchema,
-  type Reason,
-  reasonsSchema,
+} from "./report.ts";
+import {
+  maybeFlag,
+  maybeNumber,
+  maybeText,
+  maybeTime,
+  objectOf,
   strings,
   time,
-} from "./report.ts";
+} from "./schema.ts";
 import { oneLine } from "./text.ts";
+
+export const VERSION = 2;
 
 /** One account's memory, as it stands in `snapshot.json`. */
 export interface Snapshot {
-  /** The format. */
-  version: 1;
+  /** The format. Version 1 is upgraded wherever it is taken in. */
+  version: 1 | 2;
   /** When the last check was; absent before the first. */
   lastCheck?: string | null;
   /** The tracked pull requests, by key. */
   pullRequests: Record<string, Entry>;
-  /** Whose memory this is. The first account adopts one that names none. */
+  /** Whose memory this is. The first account adopts a file that names none. */
   account?: Account;
   /** How many checks there have been. It orders the rotation. */
   checks?: number;
-  /** How far finished pull requests have been followed. */
+  /** How far finished pull requests have been listed. */
   scan?: Scan;
   /** The notices of the last check. */
   notices?: string[];
   /** What was reported, oldest first. */
-  log?: { reportedAt: string; events: LogEvent[] }[];
-  /** What was pruned while the local clock was ahead of GitHub's. */
-  shelf?: Required<Pick<Snapshot, "pullRequests" | "log">>;
+  log?: Logged[];
+}
+
+/** One report in the log. */
+export interface Logged {
+  /** When it was made. */
+  reportedAt: string;
+  /** What it held. */
+  events: LogEvent[];
 }
 
 /** What is remembered of one pull request. */
@@ -51,7 +71,7 @@ export interface Entry {
   state: State;
   /** When it was opened. */
   createdAt: string;
-  /** GitHub's `updatedAt` at the last reading. */
+  /** GitHub's `updatedAt` when it was last seen. */
   updatedAt: string;
   /** Whether this quiet spell was reported. */
   staleReported: boolean;
@@ -59,6 +79,26 @@ export interface Entry {
   id?: string;
   /** When its current state and head were first recorded. */
   provenance?: Provenance;
+  /** Which of its remarks are no longer news. */
+  heard?: Heard;
+  /** What is kept only while it is open. */
+  open?: WhileOpen;
+  /** What is kept once it has finished. */
+  ending?: Ending;
+}
+
+/** Which remarks are no longer news. */
+export interface Heard {
+  /** The ids of other people's remarks. */
+  ids?: string[];
+  /** The fingerprint of the comments and reviews in `ids`. */
+  lastRemarks?: string;
+  /** Until `ids` is known: remarks up to this time are no news. */
+  until?: string;
+}
+
+/** What is remembered of an open pull request. */
+export interface WhileOpen {
   /** Whether it is a draft. */
   draft?: boolean;
   /** Whether its repository is archived. */
@@ -67,26 +107,24 @@ export interface Entry {
   unreadable?: Refusal;
   /** Present while the user has it archived. */
   archived?: { at: string; reason?: string };
+  /** What decides its turn. */
+  reading?: Reading;
+  /** What the user knows of its turn. */
+  told?: Told;
+}
+
+/** What has been reported of an open pull request. */
+export interface Told {
+  /** The occurrences of `needs_you` and `ready`. */
+  ids?: string[];
   /** Whether its `new` delta is still to come. */
   unannounced?: boolean;
-  /** The last comment, review, push or opening by a person. */
-  activeAt?: string;
-  /** The fingerprint of the comments and reviews in `heard`. */
-  words?: string;
-  /** The ids of other people's remarks that are no longer news. */
-  heard?: string[];
-  /** Until `heard` is known: remarks up to this time are no news. */
-  heardUntil?: string;
-  /** The occurrences of `needs_you` and `ready` that were reported. */
-  told?: string[];
   /** When the first check found it, until its turn is first read. */
   foundAt?: string;
-  /** The last known facts that decide its turn. */
-  facts?: Facts;
-  /** What its conversation comes to. */
-  talk?: Talk;
-  /** The number of the check that last read its turn. */
-  readIn?: number;
+}
+
+/** What is remembered of a finished pull request. */
+export interface Ending {
   /** How it ended. */
   outcome?: Outcome;
   /** When that was reported. */
@@ -95,51 +133,7 @@ export interface Entry {
   shipping?: Proof;
 }
 
-/** The last known value of each fact, for one head commit. */
-export interface Facts extends Status {
-  /** The head commit. */
-  commit: string;
-  /** Whether the user has write access. */
-  canMerge?: boolean;
-  /** GitHub's review decision. */
-  decision?: string | null;
-}
-
-/** What a conversation means for the turn. It stands in for reading it again. */
-export interface Talk {
-  /** What a probe showed when this was made. If that moves, it is made anew. */
-  mark: string;
-  /** The fingerprint of which threads were resolved. */
-  resolved: string;
-  /** What maintainers have said and the user has not answered. */
-  asks: Reason[];
-  /** Whether a change request stands that the user has answered. */
-  answeredRequest: boolean;
-  /** Whether an answered, unresolved thread awaits its reviewer. */
-  answeredThread: boolean;
-  /** The maintainers whose approval stands. */
-  approvers: string[];
-  /** Whether a reaction, dismissal or request, unseen by a probe, may move `asks`. */
-  volatile: boolean;
-  /** The user's last push. */
-  push: Push;
-  /** The last push by any person. */
-  anyPush: Push;
-  /** The last comment, review, push or opening by a person. */
-  activeAt: string;
-  /** The latest comment by a bot. */
-  botComment?: Comment;
-}
-
-/** A commit, and the best known time of its push. */
-export interface Push {
-  /** Its id. */
-  commit: string;
-  /** When it was pushed. */
-  at: string;
-}
-
-/** How far finished pull requests have been followed, by GitHub's clock. */
+/** How far finished pull requests have been listed, by GitHub's clock. */
 export interface Scan {
   /** The next check lists those updated since this time. */
   from: string;
@@ -155,128 +149,124 @@ export interface Scan {
   finished?: number;
 }
 
-const flag = z.boolean().optional();
-const ciState = z.enum(["green", "red", "pending", "none"]);
-
-const factsSchema = z.object({
-  commit: z.string(),
-  canMerge: flag,
-  decision: z.string().nullish(),
-  rollup: ciState.optional(),
-  ci: z.object({
-    state: ciState,
-    failing: strings.optional(),
-    failedAt: time.optional(),
-  }).optional(),
-  held: flag,
-  conflict: flag,
-  mergeState: z.string().optional(),
-  hasQueue: flag,
-  queued: flag,
-  ejection: z.object({ id: z.string(), at: time }).nullish(),
-});
-
-const pushSchema = z.object({ commit: z.string(), at: time });
-
-const talkSchema = z.object({
-  mark: z.string(),
-  resolved: z.string(),
-  asks: reasonsSchema,
-  answeredRequest: z.boolean(),
-  answeredThread: z.boolean(),
-  approvers: strings,
-  volatile: z.boolean(),
-  push: pushSchema,
-  anyPush: pushSchema,
-  activeAt: time,
-  botComment: commentSchema.optional(),
-});
-
-const entrySchema = z.looseObject({
-  url: z.string(),
-  title: z.string().transform(oneLine),
-  state: z.enum(["OPEN", "MERGED", "CLOSED"]),
-  createdAt: time,
-  updatedAt: time,
-  staleReported: z.boolean().default(false),
-  id: z.string().optional(),
-  provenance: provenanceSchema.optional(),
-  draft: flag,
-  frozen: flag,
-  unreadable: z.object({
-    code: z.enum(["not_found", "forbidden", "failed"]),
+const whileOpenSchema = objectOf<WhileOpen>({
+  draft: maybeFlag,
+  frozen: maybeFlag,
+  unreadable: objectOf<Refusal>({
+    code: z.enum(["not_found", "forbidden", "failed"]).catch("failed"),
     reason: z.string(),
+    cause: maybeText,
   }).optional(),
-  archived: z.object({ at: time, reason: z.string().optional() }).optional(),
-  unannounced: flag,
-  activeAt: time.optional(),
-  words: z.string().optional(),
-  heard: strings.optional(),
-  heardUntil: time.optional(),
-  told: strings.optional(),
-  foundAt: time.optional(),
-  facts: factsSchema.optional(),
-  // Only a cache: in another shape, it is read from GitHub again.
-  talk: talkSchema.optional().catch(undefined),
-  readIn: z.number().optional(),
-  outcome: outcomeSchema.optional(),
-  reportedAt: time.optional(),
-  shipping: z.object({
-    release: z.object({
+  archived: objectOf<NonNullable<WhileOpen["archived"]>>({
+    at: time,
+    reason: maybeText,
+  }).optional(),
+  reading: readingSchema.optional().catch(undefined),
+  told: objectOf<Told>({
+    ids: strings.optional(),
+    unannounced: maybeFlag,
+    foundAt: maybeTime,
+  }).optional(),
+});
+
+const endingSchema = objectOf<Ending>({
+  outcome: objectOf<Outcome>({
+    ...outcomeShape,
+    kind: outcomeShape.kind.catch("closed"),
+  }).optional(),
+  reportedAt: maybeTime,
+  shipping: objectOf<Proof>({
+    release: objectOf<Release>({
       tag: z.string(),
       url: z.string(),
       at: time,
       prerelease: z.boolean(),
     }).optional(),
     notIn: strings,
-    readTo: time.optional(),
+    readTo: maybeTime,
   }).optional(),
 });
 
-export const accountSchema = z.object({
+const entrySchema = objectOf<Entry>({
+  url: z.string(),
+  title: z.string().transform(oneLine),
+  state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+  createdAt: time,
+  updatedAt: time,
+  staleReported: z.boolean().default(false),
+  id: maybeText,
+  provenance: provenanceSchema.optional(),
+  heard: objectOf<Heard>({
+    ids: strings.optional(),
+    lastRemarks: maybeText,
+    until: maybeTime,
+  }).optional(),
+  open: whileOpenSchema.optional(),
+  ending: endingSchema.optional(),
+});
+
+export const accountSchema = objectOf<Account>({
   host: z.string(),
   id: z.string(),
   login: z.string(),
 });
 
-const entriesSchema = z.record(
-  z.string().refine((slot) => KEY.test(keyOfSlot(slot))),
-  entrySchema,
-);
-const reportsSchema = z.array(
-  z.object({ reportedAt: time, events: z.array(logEventSchema) }),
-);
+const loggedSchema = objectOf<Logged>({
+  reportedAt: time,
+  // An event that this version cannot read is passed over.
+  events: z.array(logEventSchema.nullable().catch(null))
+    .transform((events) => events.filter((event) => event !== null)),
+});
 
-export const snapshotSchema: z.ZodType<Snapshot> = z.looseObject({
-  version: z.literal(1),
+export const snapshotSchema = objectOf<Snapshot>({
+  version: z.literal(VERSION),
   lastCheck: time.nullish(),
-  pullRequests: entriesSchema,
+  pullRequests: z.record(
+    z.string().refine((slot) => KEY.test(keyOfSlot(slot))),
+    entrySchema,
+  ),
   account: accountSchema.optional(),
-  checks: z.number().optional(),
-  scan: z.object({
+  checks: maybeNumber,
+  scan: objectOf<Scan>({
     from: time,
     floor: time,
     pruned: z.record(z.string(), time),
-    deferred: z.record(z.string(), z.object({ key: z.string(), floor: time })),
-    hidden: flag,
-    finished: z.number().optional(),
+    deferred: z.record(
+      z.string(),
+      objectOf<Scan["deferred"][string]>({ key: z.string(), floor: time }),
+    ),
+    hidden: maybeFlag,
+    finished: maybeNumber,
   }).optional(),
   notices: strings.optional(),
-  log: reportsSchema.optional(),
-  shelf: z.object({ pullRequests: entriesSchema, log: reportsSchema })
-    .optional(),
+  log: z.array(loggedSchema).optional(),
 });
 
 /** An entry together with its key. */
 export type Tracked = Entry & { key: string };
 
 export function emptySnapshot(): Snapshot {
-  return { version: 1, pullRequests: {} };
+  return { version: VERSION, pullRequests: {} };
 }
 
-export function entriesOf(snapshot: Pick<Snapshot, "pullRequests">): Tracked[] {
+export function entriesOf(snapshot: Snapshot): Tracked[] {
   return Object.entries(snapshot.pullRequests)
     .map(([slot, entry]) => ({ ...entry, key: keyOfSlot(slot) }));
+}
+
+/** The entries by node id, or by key where no id is known yet. */
+export function identify(
+  snapshot: Snapshot,
+  { pulls, ids }: Pick<Fetched, "pulls" | "ids">,
+): Map<string, Tracked> {
+  const listed = new Map(pulls.map(({ key, id }) => [key.toLowerCase(), id]));
+  return new Map(
+    entriesOf(snapshot).map((entry) => [
+      entry.id ?? ids?.[entry.key] ?? listed.get(entry.key.toLowerCase()) ??
+        entry.key,
+      entry,
+    ]),
+  );
 }
 
 /**
@@ -291,6 +281,11 @@ export function fileEntries(entries: Tracked[]): Record<string, Entry> {
   return slots;
 }
 
-function keyOfSlot(slot: string): string {
+export function keyOfSlot(slot: string): string {
   return slot.replace(/@.*/, "");
+}
+
+/** The entry with some of what is kept while it is open replaced. */
+export function withOpen<T extends Entry>(entry: T, fields: WhileOpen): T {
+  return { ...entry, open: defined({ ...entry.open, ...fields }) };
 }

@@ -1,6 +1,6 @@
-// Lays a view out for a model: one page of lines that each stand alone.
+// Lays a view out for an agent: one page of lines that each stand alone.
 import { clip, oneLine, plural, quoted } from "../model/text.ts";
-import type { Fact, Item, View, Voice } from "./view.ts";
+import type { Detail, Item, View, Voice } from "./view.ts";
 
 /** Under context pressure, dsh cuts a result of more than 8,192 characters. */
 const PAGE = 7900;
@@ -27,7 +27,7 @@ interface Line {
   isState?: boolean;
 }
 
-export function modelVoice(now: Date): Voice {
+export function agentVoice(now: Date): Voice {
   return {
     now,
     quote: quoted,
@@ -89,19 +89,20 @@ function pointers(lines: Line[], next: number, replay: Replay): string[] {
   ];
 }
 
-/** A fact with a link of its own gets a line of its own, however many. */
-function itemLines({ name, title, url, facts }: Item): Line["text"][] {
-  const own = (fact: Fact): boolean => Boolean(fact.url || fact.verbatim);
+/** A detail with a link of its own gets a line of its own, however many. */
+function itemLines({ name, title, url, details }: Item): Line["text"][] {
+  const own = (detail: Detail): boolean =>
+    Boolean(detail.url || detail.verbatim);
   const head = (): string =>
     [
       title === undefined ? name : `${name} ${quoted(title)}`,
-      ...facts.filter((fact) => !own(fact)).map(({ text }) => text),
+      ...details.filter((detail) => !own(detail)).map(({ text }) => text),
     ].join(" · ");
   const line = (text: string, url = ""): string =>
     clip(oneLine(`${clip(text, MAX_LINE - 300)} ${url}`), MAX_LINE);
   return [
     () => `- ${line(head(), url)}`,
-    ...facts.filter(own)
+    ...details.filter(own)
       .map(({ text, url }) => () => `  - ${line(`${name}: ${text}`, url)}`),
   ];
 }

@@ -11,11 +11,10 @@ import {
   type Reason,
   type Report,
   type Standing,
-  YOU_CAN_MERGE,
 } from "../model/report.ts";
 import { listSome } from "../model/text.ts";
 import { ago } from "../model/time.ts";
-import type { Fact, Item, Section, Tone, View, Voice } from "./view.ts";
+import type { Detail, Item, Section, Tone, View, Voice } from "./view.ts";
 
 type Kind = LogEvent["kind"];
 type Group = typeof GROUPS[number];
@@ -142,15 +141,15 @@ function eventItem(events: LogEvent[], voice: Voice): Item {
   );
   // A remark that is a reason is not listed again as a comment.
   const shown = new Set(reasons.map(({ id }) => id));
-  const facts = events.flatMap((event) => factsOf(event, shown, voice));
-  return { name: key, title, url, facts };
+  const details = events.flatMap((event) => detailsOf(event, shown, voice));
+  return { name: key, title, url, details };
 }
 
-function factsOf(
+function detailsOf(
   event: LogEvent,
   shown: Set<string | undefined>,
   voice: Voice,
-): Fact[] {
+): Detail[] {
   const when = "at" in event ? ago(event.at, voice.now) : "";
   const by = "by" in event && event.by ? ` by ${event.by}` : "";
   switch (event.kind) {
@@ -172,19 +171,19 @@ function factsOf(
       const yours = event.turn === "you";
       const opened = `${event.kind === "new" ? "opened" : "reopened"} ${when}`;
       return [
-        ...yours ? event.reasons.map((it) => reasonFact(it, voice)) : [],
-        ...standingFacts(opened, event, !yours, voice),
+        ...yours ? event.reasons.map((it) => reasonDetail(it, voice)) : [],
+        ...standingDetails(opened, event, !yours, voice),
       ];
     }
     case "stale":
-      return standingFacts("", event, true, voice);
+      return standingDetails("", event, true, voice);
     case "needs_you":
     case "ready":
-      return event.reasons.map((reason) => reasonFact(reason, voice));
+      return event.reasons.map((reason) => reasonDetail(reason, voice));
     case "comment":
       return [
         ...event.comments.filter(({ id }) => !shown.has(id))
-          .map((comment) => commentFact(comment, voice)),
+          .map((comment) => commentDetail(comment, voice)),
         ...event.unarchived ? [{ text: "back from your archive" }] : [],
       ];
     case "frozen":
@@ -202,39 +201,36 @@ function factsOf(
 function openItem(pull: OpenPull, voice: Voice): Item {
   const { key, title, url, createdAt } = pull;
   const opened = `opened ${ago(createdAt, voice.now)}`;
-  const facts = standingFacts(opened, pull, true, voice);
-  return { name: key, title, url, facts };
+  const details = standingDetails(opened, pull, true, voice);
+  return { name: key, title, url, details };
 }
 
 /** One line on where it stands, and for a stale one the bot's last word. */
-function standingFacts(
+function standingDetails(
   lead: string,
   standing: Standing,
   withReasons: boolean,
   voice: Voice,
-): Fact[] {
-  const { reasons, stale, activeAt, frozen, botComment } = standing;
+): Detail[] {
+  const { reasons, stale, activeAt, frozen, advice, botComment } = standing;
   const why = unique(reasons.map((reason) => reasonText(reason, voice)));
   const text = [
     lead,
     frozen && "frozen: its repository is archived",
     withReasons && listSome(why, 4),
     stale &&
-    `stale, last activity ${ago(activeAt, voice.now)}: ${advice(standing)}`,
+    `stale, last activity ${ago(activeAt, voice.now)}${
+      advice ? `: ${advice}` : ""
+    }`,
   ].filter(Boolean).join(" · ");
   return [
     { text },
     ...botComment
-      ? [commentFact({ ...botComment, by: `${botComment.by} (a bot)` }, voice)]
+      ? [
+        commentDetail({ ...botComment, by: `${botComment.by} (a bot)` }, voice),
+      ]
       : [],
   ];
-}
-
-function advice({ turn, draft, reasons }: Standing): string {
-  if (draft) return "finish it or close it";
-  if (turn === "you") return "it waits for your answer";
-  if (turn === "unknown") return "look at it, then answer or nudge them";
-  return reasons[0]?.text.endsWith(YOU_CAN_MERGE) ? "merge it" : "nudge them";
 }
 
 function reasonText({ text, checks }: Reason, voice: Voice): string {
@@ -242,7 +238,7 @@ function reasonText({ text, checks }: Reason, voice: Voice): string {
   return `${text}: ${listSome(checks.map(voice.name), 5)}`;
 }
 
-function reasonFact(reason: Reason, voice: Voice): Fact {
+function reasonDetail(reason: Omit<Reason, "code">, voice: Voice): Detail {
   const { at, quote, url, checks } = reason;
   const when = at ? ` ${ago(at, voice.now)}` : "";
   const detail = quote
@@ -251,7 +247,7 @@ function reasonFact(reason: Reason, voice: Voice): Fact {
   return { text: `${reason.text}${when}${detail && `: ${detail}`}`, url };
 }
 
-function commentFact(comment: Comment, voice: Voice): Fact {
+function commentDetail(comment: Comment, voice: Voice): Detail {
   const text = `${comment.by} ${DEEDS[comment.kind]}`;
-  return reasonFact({ ...comment, code: comment.kind, text }, voice);
+  return reasonDetail({ ...comment, text }, voice);
 }

@@ -1,9 +1,9 @@
 // Lays a view out for a person.
 import type { Report } from "../model/report.ts";
-import type { Settings } from "../model/settings.ts";
+import type { Target } from "../model/settings.ts";
 import { clip, oneLine } from "../model/text.ts";
 import { reportView } from "./report.ts";
-import type { Fact, Item, Section, Tone, View, Voice } from "./view.ts";
+import type { Detail, Item, Section, Tone, View, Voice } from "./view.ts";
 
 /** How text is laid out. */
 export interface RenderOptions {
@@ -67,16 +67,16 @@ export function layOut(view: View, options: RenderOptions): string {
   const link = (indent: string, url: string | undefined): string[] =>
     url ? [indent + paint("faint", oneLine(url))] : [];
 
-  const factLines = ({ text, url, verbatim }: Fact): string[] => [
+  const detailLines = ({ text, url, verbatim }: Detail): string[] => [
     ...wrap(oneLine(text), verbatim ? Infinity : width - 6)
       .map((line, i) => (i ? "      " : "    ") + line),
     ...link("      ", url),
   ];
-  const itemLines = ({ name, title = "", url, facts }: Item): string[] => {
+  const itemLines = ({ name, title = "", url, details }: Item): string[] => {
     const fitted = clip(oneLine(title), Math.max(width - name.length - 4, 20));
     return [
       `  ${paint("strong", oneLine(name))}  ${fitted}`.trimEnd(),
-      ...facts.flatMap(factLines),
+      ...details.flatMap(detailLines),
       ...link("    ", url),
     ];
   };
@@ -110,9 +110,6 @@ function wrap(text: string, width: number): string[] {
   }
   return lines;
 }
-
-/** The settings that decide which snapshot a command works on. */
-export type Target = Pick<Settings, "snapshotPath" | "hostname">;
 
 /** A command to paste into a shell, for the same snapshot as this one. */
 export function commandLine(words: string[], target: Target = {}): string {

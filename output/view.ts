@@ -1,5 +1,6 @@
-// What a result says, apart from how it looks. `render.ts` lays a view out for
-// a person and `render_model.ts` for a model, so each sentence is written once.
+// What a result says, apart from how it looks. `terminal.ts` lays a view out for
+// a person and `agent.ts` for an agent, so each sentence is written once.
+import type { Subject } from "../model/pull.ts";
 
 export interface View {
   /** Opens the text. */
@@ -27,10 +28,10 @@ export interface Item {
   /** Other people's text. */
   title?: string;
   url?: string;
-  facts: Fact[];
+  details: Detail[];
 }
 
-export interface Fact {
+export interface Detail {
   /** Other people's text is already quoted in it. */
   text: string;
   url?: string;
@@ -47,4 +48,26 @@ export interface Voice {
   name(text: string): string;
   /** How the reader would run an action. */
   command(action: string, keys?: string[]): string;
+}
+
+/** The most keys that a line names. The JSON has all of them. */
+export const MOST_KEYS = 20;
+
+export function itemOf(
+  { key, title, url }: Subject,
+  details: Detail[] = [],
+): Item {
+  return { name: key, title, url, details };
+}
+
+/** Aligns columns: the `numeric` ones to the right. */
+export function tabulate(rows: string[][], numeric: number[] = []): string[] {
+  const widths = rows[0]?.map((_, i) =>
+    Math.max(...rows.map((row) => row[i].length))
+  );
+  return rows.map((row) =>
+    row.map((cell, i) =>
+      numeric.includes(i) ? cell.padStart(widths[i]) : cell.padEnd(widths[i])
+    ).join("  ").trimEnd()
+  );
 }

@@ -1,18 +1,7 @@
-import { groupBy, unique } from "../model/collections.ts";
-import type { Ci, CiState } from "../model/pull.ts";
+import { groupBy, present, unique } from "../model/collections.ts";
+import type { CiState, Run, Status } from "../model/pull.ts";
+import type { Ci } from "../model/reading.ts";
 import { compareTimes, latest } from "../model/time.ts";
-
-/** One check run or commit status. */
-export interface Run {
-  name: string;
-  /** Runs with one name and one source replace each other. */
-  source: string;
-  /** A conclusion or a status's state; absent while it runs. */
-  result?: string;
-  /** Absent while it is queued. */
-  startedAt?: string;
-  endedAt?: string;
-}
 
 const PASSED = ["SUCCESS", "NEUTRAL", "SKIPPED"];
 const UNFINISHED = ["PENDING", "EXPECTED", "STALE"];
@@ -24,8 +13,17 @@ export function ciStateOf(result: string | undefined): CiState {
   return PASSED.includes(result) ? "green" : "red";
 }
 
-/** The state of CI, in which only the latest run of each check counts. */
-export function summarizeRuns(runs: Run[]): Ci {
+/** A red rollup stands unless every run is readable and says otherwise. */
+export function ciOf({ rollup, runs }: Status): Ci | undefined {
+  if (rollup !== "red") return rollup && { state: rollup };
+  if (!runs) return undefined;
+  const ci = summarizeRuns(present(runs));
+  const complete = runs.length > 0 && !runs.includes(null);
+  return complete || ci.state === "red" ? ci : { state: "red" };
+}
+
+/** Only the latest run of each check counts. */
+function summarizeRuns(runs: Run[]): Ci {
   const start = (run: Run): string => run.startedAt ?? run.endedAt ?? NOT_YET;
   const checks = groupBy(runs, (run) => `${run.source}\n${run.name}`);
   const current = [...checks.values()].map((attempts) =>

@@ -1,12 +1,15 @@
 // The rules of the turn that depend on who said what, and when.
-import { groupBy } from "../model/collections.ts";
+import { groupBy, uniqueBy } from "../model/collections.ts";
 import type { Conversation, Pull, Remark } from "../model/pull.ts";
-import type { Comment, Reason } from "../model/report.ts";
-import type { Entry, Talk } from "../model/snapshot.ts";
+import type { Ask, Talk } from "../model/reading.ts";
+import type { AskCode, Comment } from "../model/report.ts";
+import type { Policy } from "../model/settings.ts";
 import { excerpt } from "../model/text.ts";
 import { isAfter, latest } from "../model/time.ts";
 import { isBareCommand, isBot } from "./bots.ts";
-import { pushesOf, type Viewpoint } from "./pushes.ts";
+import { EDITION } from "./edition.ts";
+import type { Moment } from "./moment.ts";
+import { pushesOf } from "./pushes.ts";
 
 /** The words of the user and the maintainers, and what answers them. */
 interface Exchange {
@@ -23,22 +26,26 @@ interface Exchange {
 /** What a conversation means for the turn. */
 export function digest(
   pull: Pull & { conversation: Conversation },
-  before: Entry | undefined,
-  viewpoint: Viewpoint,
+  before: Talk | undefined,
+  moment: Moment,
 ): Talk {
   const { remarks, reopenedAt, seenAs } = pull.conversation;
   const apps = remarks.filter(({ author }) => author.app).map(({ author }) =>
     author.login
   );
-  const byBot = ({ author }: Remark): boolean => isBot(author, viewpoint.bots);
-  const { push, anyPush, heads } = pushesOf(pull, before, viewpoint);
-  const exchange = exchangeOf(pull.conversation, viewpoint, heads, push.at);
+  const byBot = ({ author }: Remark): boolean =>
+    isBot(author, moment.policy.bots);
+  const { push, anyPush, heads } = pushesOf(pull, before, moment);
+  const exchange = exchangeOf(pull.conversation, moment, heads, push.at);
 
   const threads = unresolvedThreads(exchange);
   const answers = threads.flatMap(({ answeredAt }) => answeredAt ?? []);
-  const requests = standingRequests(exchange);
+  const requests = openRequests(exchange);
   const unanswered = requests.filter((it) => !isRequestAnswered(exchange, it));
-  const comments = unansweredComments(exchange, [...viewpoint.bots, ...apps]);
+  const comments = unansweredComments(exchange, [
+    ...moment.policy.bots,
+    ...apps,
+  ]);
   const asks = [
     ...unanswered.map((it) => ask("changes_requested", it)),
     ...threads.filter((it) => !it.answeredAt)
@@ -50,9 +57,10 @@ export function digest(
   ];
   const botRemark = remarks.findLast((it) => byBot(it) && it.body.trim());
   return {
-    mark: markOf({ ...pull, ...seenAs }, viewpoint.bots),
+    updatedAt: seenAs.updatedAt,
+    mark: markOf({ ...pull, ...seenAs }, moment.policy),
     resolved: pull.resolved ?? "",
-    asks: [...groupBy(asks, (it) => it.id).values()].map(([first]) => first),
+    asks: uniqueBy(asks, ({ id }) => id),
     answeredRequest: unanswered.length < requests.length,
     answeredThread: answers.length > 0,
     approvers: [...verdicts(exchange)]
@@ -71,14 +79,12 @@ export function digest(
   };
 }
 
-/** While this is unchanged, so is the digest, but for threads and reactions. */
+/** What a digest is made from, but for `updatedAt`, threads and reactions. */
 export function markOf(
-  pull: Pick<Pull, "updatedAt" | "commit" | "words" | "decision">,
-  bots: string[],
+  { commit, lastRemarks, decision }: Pull,
+  { bots }: Policy,
 ): string {
-  return [pull.updatedAt, pull.commit, pull.words, pull.decision, ...bots].join(
-    " ",
-  );
+  return [EDITION, commit, lastRemarks, decision, ...bots].join(" ");
 }
 
 export function commentOf(remark: Remark): Comment {
@@ -88,7 +94,7 @@ export function commentOf(remark: Remark): Comment {
 
 function exchangeOf(
   conversation: Conversation,
-  { login, bots }: Viewpoint,
+  { login, policy: { bots } }: Moment,
   heads: string[],
   pushedAt: string,
 ): Exchange {
@@ -146,7 +152,7 @@ function verdicts({ remarks, isMine }: Exchange): Map<string, Remark[]> {
 }
 
 /** Change requests that no dismissal or approval has ended. */
-function standingRequests(exchange: Exchange): Remark[] {
+function openRequests(exchange: Exchange): Remark[] {
   return [...verdicts(exchange).values()].flatMap((reviews) =>
     reviews.slice(
       reviews.findLastIndex((it) => it.kind !== "change_request") + 1,
@@ -185,17 +191,6 @@ function unansweredComments(exchange: Exchange, bots: string[]): Remark[] {
   );
 }
 
-const DEEDS = {
-  changes_requested: "requested changes",
-  thread: "has the last word in a thread",
-  still_unresolved: "reviewed again and left threads unresolved",
-  commented: "commented",
-};
-
-function ask(code: keyof typeof DEEDS, remark: Remark): Reason {
-  const { id, by, at, quote, url } = commentOf(remark);
-  const deed = remark.kind === "approval"
-    ? "approved and left threads unresolved"
-    : DEEDS[code];
-  return { code, text: `${by} ${deed}`, id, at, url, quote };
+function ask(code: AskCode, remark: Remark): Ask {
+  return { code, ...commentOf(remark) };
 }

@@ -1,25 +1,17 @@
 // GitHub has no push time, so a commit's date stands in, within what is certain.
 import type { Conversation, Pull } from "../model/pull.ts";
-import type { Entry, Push, Talk } from "../model/snapshot.ts";
+import type { Push, Talk } from "../model/reading.ts";
 import { earliest, isAfter, latest, shift } from "../model/time.ts";
 import { isBot } from "./bots.ts";
-
-/** Who the user is, who does not count, and when this is read. */
-export interface Viewpoint {
-  login: string;
-  bots: string[];
-  /** No later than GitHub's time when it was read. */
-  readAt: string;
-  lastCheck?: string;
-}
+import type { Moment } from "./moment.ts";
 
 type Commit = Conversation["commits"][0];
 
 /** `heads` are the commits that have been the head since the user's last push. */
 export function pushesOf(
   pull: Pull & { conversation: Conversation },
-  before: Entry | undefined,
-  { bots, readAt, lastCheck }: Viewpoint,
+  before: Talk | undefined,
+  { policy: { bots }, readAt, lastCheck }: Moment,
 ): Pick<Talk, "push" | "anyPush"> & { heads: string[] } {
   const { commits, seenAs } = pull.conversation;
   const byPerson = ({ author }: Commit): boolean => !isBot(author, bots);
@@ -43,13 +35,13 @@ export function pushesOf(
   // A commit that an earlier reading lacked was pushed after all that it had.
   const push = pushAt(
     ownIndex,
-    before?.talk?.push,
+    before?.push,
     (at) => latest([at, before?.activeAt && shift(before.activeAt, 1)]),
   );
   // Of an old commit that is pushed late, only `updatedAt` tells the time.
   const anyPush = pushAt(
     commits.findLastIndex(byPerson),
-    before?.talk?.anyPush,
+    before?.anyPush,
     (at) => isAfter(lastCheck, at) ? pull.updatedAt : at,
   );
   const since = commits.slice(Math.max(ownIndex, 0)).map(({ id }) => id);

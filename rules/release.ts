@@ -1,18 +1,8 @@
 // Which release first shipped a commit. Dates only choose what to ask: the
 // answer is always proven ancestry.
-import type { Release } from "../model/pull.ts";
-import type { Entry } from "../model/snapshot.ts";
+import type { Proof, Release } from "../model/pull.ts";
+import type { Ending } from "../model/snapshot.ts";
 import { compareTimes, EPOCH, isAfter } from "../model/time.ts";
-
-/** What is proven about the releases of one merged pull request. */
-export interface Proof {
-  /** The first release that contains it. */
-  release?: Release;
-  /** The tags that do not. */
-  notIn: string[];
-  /** The time of the newest release, once none up to it is left to ask. */
-  readTo?: string;
-}
 
 /** How many releases show what kind a repository makes. */
 const RECENT = 10;
@@ -21,19 +11,19 @@ const RECENT = 10;
 const ROLLING =
   /^(nightly|latest|canary|edge|dev|tip|head|main|master|trunk|next|stable|unstable|continuous|snapshot|rolling|preview|prerelease|pre-release)([-_./][a-z-]+)?$|(^|[-_./@])(nightly|canary)(?![a-z])|[-_./@]latest$/i;
 
-export function awaitsRelease(entry: Entry): boolean {
-  return entry.outcome?.commit !== undefined && !entry.shipping?.release;
+export function awaitsRelease(ending: Ending | undefined): boolean {
+  return ending?.outcome?.commit !== undefined && !ending.shipping?.release;
 }
 
 /** What is known of a commit that no release is known to contain. */
-export interface Awaited extends Omit<Proof, "release"> {
+export interface Unreleased extends Omit<Proof, "release"> {
   /** When it was merged. */
   at: string;
 }
 
 /** The releases that are still to be asked about, oldest first. */
-export function releasesToAsk(recent: Release[], awaited: Awaited): Release[] {
-  const { at: mergedAt, notIn, readTo = EPOCH } = awaited;
+export function releasesToAsk(recent: Release[], merge: Unreleased): Release[] {
+  const { at: mergedAt, notIn, readTo = EPOCH } = merge;
   const fixed = recent.filter(isFixed);
   const stable = fixed.filter((release) => !release.prerelease);
   return (stable.length
@@ -47,12 +37,12 @@ export function releasesToAsk(recent: Release[], awaited: Awaited): Release[] {
  * Whether the newest releases reach back to what was read before, and far
  * enough past the rolling ones to tell if prereleases are all that there is.
  */
-export function reachesBack(recent: Release[], awaited: Awaited): boolean {
+export function reachesBack(recent: Release[], merge: Unreleased): boolean {
   const oldest = recent.at(-1)?.at;
   const covered = oldest !== undefined &&
-    (isAfter(awaited.at, oldest) || !isAfter(oldest, awaited.readTo ?? EPOCH));
+    (isAfter(merge.at, oldest) || !isAfter(oldest, merge.readTo ?? EPOCH));
   return covered && (recent.filter(isFixed).length >= RECENT ||
-    !releasesToAsk(recent, awaited).some(({ prerelease }) => prerelease));
+    !releasesToAsk(recent, merge).some(({ prerelease }) => prerelease));
 }
 
 function isFixed({ tag }: Release): boolean {

@@ -1,25 +1,21 @@
 // One pull request from one check to the next: what to report, and what to
 // remember so that it is never reported again.
 import { defined, unique } from "../model/collections.ts";
-import { type Pull, type Refusal, subjectOf } from "../model/pull.ts";
+import {
+  type Proof,
+  type Pull,
+  type Refusal,
+  subjectOf,
+} from "../model/pull.ts";
 import type { Change, Provenance, Reason, Standing } from "../model/report.ts";
-import type { Entry, Tracked } from "../model/snapshot.ts";
+import { type Entry, type Tracked, withOpen } from "../model/snapshot.ts";
 import { isAfter, latest } from "../model/time.ts";
 import { isBot } from "./bots.ts";
-import { commentOf, digest, markOf } from "./conversation.ts";
-import type { Viewpoint } from "./pushes.ts";
-import type { Proof } from "./release.ts";
-import { standingOf } from "./standing.ts";
-import { settleFacts } from "./turn.ts";
-
-/** What holds for every pull request of one check. */
-export interface Moment extends Viewpoint {
-  now: Date;
-  /** The number of this check. */
-  check: number;
-  staleDays: number;
-  mute: Change["kind"][];
-}
+import { commentOf } from "./conversation.ts";
+import type { Moment } from "./moment.ts";
+import { isTalkOutdated, readingOf } from "./reading.ts";
+import { activeAtOf, isAside, standingOf } from "./standing.ts";
+import { floorOf } from "./watermark.ts";
 
 export interface Step {
   entry: Tracked;
@@ -34,7 +30,7 @@ export function provenanceOf(pull: Pull, now: Date): Provenance {
   };
 }
 
-/** The entry with the plain facts of a reading. Nothing is consumed. */
+/** The entry with the plain facts of a pull request. Nothing is consumed. */
 export function refresh(
   before: Entry | undefined,
   pull: Pull,
@@ -43,7 +39,7 @@ export function refresh(
   const unmoved = before?.state === pull.state &&
     before.provenance?.headRefOid === pull.commit &&
     before.provenance.headRefName === pull.branch;
-  return {
+  return withOpen({
     ...before,
     ...subjectOf(pull),
     id: pull.id,
@@ -52,97 +48,84 @@ export function refresh(
     updatedAt: pull.updatedAt,
     staleReported: before?.staleReported ?? false,
     provenance: unmoved ? before.provenance : provenanceOf(pull, now),
+  }, {
     draft: pull.draft || undefined,
     frozen: pull.frozen || undefined,
     unreadable: undefined,
-  };
+  });
 }
 
 /**
  * Refreshes the entry and reports other people's new remarks. Until an entry
- * has ids, those up to `floor` are old; with no floor, all are.
+ * has their ids, those up to the scan's floor are old; at the first check all are.
  */
-export function listen(
+export function hear(
   before: Entry | undefined,
   pull: Pull,
-  floor: string | undefined,
-  moment: Moment,
+  { now, scan, login, policy }: Moment,
 ): Step {
-  const entry = refresh(before, pull, moment.now);
-  const until = entry.heardUntil ?? floor;
+  const entry = refresh(before, pull, now);
+  const { ids, until = !before && scan ? floorOf(scan, pull.id) : undefined } =
+    before?.heard ?? {};
   if (!pull.conversation) {
-    if (!entry.heard) entry.heardUntil = until ?? pull.updatedAt;
+    if (!ids) entry.heard = { until: until ?? pull.updatedAt };
     return { entry, changes: [] };
   }
-  const others = pull.conversation.remarks
-    .filter((remark) => remark.author.login !== moment.login);
-  const heard = entry.heard && new Set(entry.heard);
+  const { remarks, seenAs: { lastRemarks } } = pull.conversation;
+  const others = remarks.filter(({ author }) => author.login !== login);
+  const heard = new Set(ids);
   const comments = others.filter(({ id, at, author }) =>
-    (heard ? !heard.has(id) : until !== undefined && isAfter(at, until)) &&
-    !isBot(author, moment.bots)
+    (ids ? !heard.has(id) : until !== undefined && isAfter(at, until)) &&
+    !isBot(author, policy.bots)
   ).map(commentOf);
-  entry.heard = unique([...heard ?? [], ...others.map((remark) => remark.id)]);
-  entry.heardUntil = undefined;
-  entry.words = pull.conversation.seenAs.words;
+  entry.heard = {
+    ids: unique([...heard, ...others.map(({ id }) => id)]),
+    lastRemarks,
+  };
   if (!comments.length) return { entry, changes: [] };
 
   // Nothing comes back without a word.
-  const unarchived = entry.archived && !moment.mute.includes("comment") ||
-    undefined;
-  if (unarchived) entry.archived = undefined;
+  if (!isAside(entry) || policy.mute.includes("comment")) {
+    return { entry, changes: [{ kind: "comment", comments }] };
+  }
   return {
-    entry,
-    changes: [defined({ kind: "comment", comments, unarchived })],
+    entry: withOpen(entry, { archived: undefined }),
+    changes: [{ kind: "comment", comments, unarchived: true }],
   };
 }
 
-/** Whether the stored digest still holds for this reading. */
-export function isTalkCurrent(
-  { talk }: Entry,
-  pull: Pull,
-  bots: string[],
-): boolean {
-  return talk?.mark === markOf(pull, bots) && !talk.volatile &&
-    talk.resolved === (pull.resolved ?? "");
-}
-
-/** Whether its conversation was never read, or it was updated since. */
-export function isTalkOutdated({ talk }: Entry, updatedAt: string): boolean {
-  return !talk?.mark.startsWith(updatedAt);
-}
-
-export function followOpen(
+export function stepOpen(
   before: Entry | undefined,
   pull: Pull,
   heard: Step,
   moment: Moment,
 ): Step {
-  const read = readTurn(heard.entry, before, pull, moment);
-  const current = read ?? heard.entry;
-  const activeAt = current.talk?.activeAt ?? pull.updatedAt;
-  const entry = { ...current, activeAt };
-  const standing = standingOf(entry, moment.staleDays, moment.now);
-  const { turn, reasons } = standing;
+  const read = readingOf(pull, before?.open?.reading, moment);
+  const entry = read ? withOpen(heard.entry, { reading: read }) : heard.entry;
+  const { reading } = entry.open ?? {};
+  const standing = standingOf(entry, moment.policy, moment.now);
+  const { turn, reasons, activeAt } = standing;
   // An update that was not read may be a person's.
   const stale = standing.stale &&
-    (!!read || !entry.talk || !isTalkOutdated(entry, pull.updatedAt));
+    (!!read || !reading || !isTalkOutdated(entry, pull.updatedAt));
   const staleTold = isSpellTold(before, standing, moment);
 
   const due = read ? occurrences(standing, pull.commit) : [];
-  const told = (entry.told ?? [])
-    .filter((id) => id !== "conflict" || entry.facts?.conflict);
+  const told = (entry.open?.told?.ids ?? []).filter((id) =>
+    id !== "conflict" || reading?.facts.conflict
+  );
   const fresh = due.filter((reason) =>
     !told.includes(reason.id ?? "") && !isOldNews(reason, before, heard.changes)
   );
 
   const changes = [...heard.changes];
   const arrival = arrivalOf(before);
-  if (arrival && !moment.mute.includes(arrival)) {
+  if (arrival && !moment.policy.mute.includes(arrival)) {
     const reopenedAt = pull.conversation?.reopenedAt ?? pull.updatedAt;
     const at = arrival === "new" ? pull.createdAt : reopenedAt;
     changes.push({ kind: arrival, at, ...standing });
   } else {
-    if (pull.frozen && !before?.frozen) changes.push({ kind: "frozen" });
+    if (pull.frozen && !before?.open?.frozen) changes.push({ kind: "frozen" });
     if (fresh.length && turn === "ready") {
       changes.push({ kind: "ready", reasons });
     } else if (fresh.length) {
@@ -153,44 +136,24 @@ export function followOpen(
     }
   }
 
-  const lacksRuns = entry.facts?.rollup === "red" && !entry.facts.ci;
-  let { foundAt } = entry;
+  const lacksRuns = reading?.facts.rollup === "red" && !reading.facts.ci;
+  let foundAt = entry.open?.told?.foundAt;
   if (read && turn !== "unknown" && !lacksRuns) foundAt = undefined;
   if (!read && !moment.lastCheck) foundAt = moment.readAt;
+  const ids = unique([...told, ...due.flatMap((reason) => reason.id ?? [])]);
   return {
     changes,
     entry: {
-      ...entry,
+      ...withOpen(entry, { told: defined({ ids, foundAt }) }),
       staleReported: staleTold || stale,
-      told: unique([...told, ...due.flatMap((reason) => reason.id ?? [])]),
-      foundAt,
-      unannounced: undefined,
-      outcome: undefined,
-      reportedAt: undefined,
-      shipping: undefined,
+      ending: undefined,
     },
   };
 }
 
 function arrivalOf(before: Entry | undefined): "new" | "reopened" | undefined {
-  if (!before || before.unannounced) return "new";
+  if (!before || before.open?.told?.unannounced) return "new";
   return before.state === "OPEN" ? undefined : "reopened";
-}
-
-/** The entry with this reading's turn, if enough was read to know it. */
-function readTurn(
-  entry: Tracked,
-  before: Entry | undefined,
-  pull: Pull,
-  moment: Moment,
-): Tracked | undefined {
-  const { status, conversation } = pull;
-  const talk = conversation
-    ? digest({ ...pull, conversation }, before, moment)
-    : isTalkCurrent(entry, pull, moment.bots) && entry.talk;
-  if (!status || !talk) return undefined;
-  const facts = settleFacts(pull, status, entry.facts);
-  return { ...entry, talk, facts, readIn: moment.check };
 }
 
 /** What is worth a delta in a standing, each with the id that is told once. */
@@ -207,7 +170,7 @@ function isSpellTold(
 ): boolean {
   if (before?.state !== "OPEN" || !before.staleReported) return false;
   if (!stale && isAfter(lastCheck, now.toISOString())) return false;
-  return !isAfter(activeAt, before.activeAt ?? before.updatedAt);
+  return !isAfter(activeAt, activeAtOf(before));
 }
 
 /**
@@ -223,67 +186,71 @@ function isOldNews(
     it.kind === "comment" ? it.comments : []
   );
   if (!before || comments.some(({ id }) => id === reason.id)) return false;
-  if (!before.foundAt) return !before.provenance && reason.code === "commented";
+  const foundAt = before.open?.told?.foundAt;
+  if (!foundAt) return !before.provenance && reason.code === "commented";
   if (reason.code === "approved") return !comments.length;
-  return reason.at !== undefined && !isAfter(reason.at, before.foundAt);
+  return reason.at !== undefined && !isAfter(reason.at, foundAt);
 }
 
-export function followFinished(
+export function stepFinished(
   pull: Pull,
-  heard: Step,
+  { entry, changes }: Step,
   isNews: boolean,
   { now, lastCheck }: Moment,
 ): Step {
-  const changes = [...heard.changes];
-  const entry: Tracked = {
-    ...heard.entry,
-    outcome: pull.outcome ?? heard.entry.outcome,
-    reportedAt: heard.entry.reportedAt ?? lastCheck,
-    unannounced: undefined,
-    archived: undefined,
-    foundAt: undefined,
-    facts: undefined,
-    talk: undefined,
+  const { outcome = entry.ending?.outcome } = pull;
+  // A clock that is behind must not shorten the time for which it is kept.
+  const ending = isNews
+    ? { outcome, reportedAt: latest([now.toISOString(), pull.updatedAt]) }
+    : {
+      ...entry.ending,
+      outcome,
+      reportedAt: entry.ending?.reportedAt ?? lastCheck,
+    };
+  return {
+    entry: { ...entry, open: undefined, ending: defined(ending) },
+    changes: isNews && outcome ? [...changes, outcome] : changes,
   };
-  if (isNews && pull.outcome) {
-    changes.push(pull.outcome);
-    // A clock that is behind must not shorten the time for which it is kept.
-    entry.reportedAt = latest([now.toISOString(), pull.updatedAt]);
-    entry.shipping = undefined;
-  }
-  return { entry, changes };
 }
 
 /** Adds what was proven about releases, whether or not it was read itself. */
 export function withProof(step: Step, proof: Proof | undefined): Step {
   if (!proof) return step;
-  const entry = { ...step.entry, shipping: proof };
+  const entry = {
+    ...step.entry,
+    ending: { ...step.entry.ending, shipping: proof },
+  };
   if (!proof.release) return { ...step, entry };
   const { tag, url: releaseUrl, at, prerelease } = proof.release;
-  const released: Change = {
-    kind: "released",
-    at,
-    tag,
-    releaseUrl,
-    prerelease,
+  return {
+    entry,
+    changes: [...step.changes, {
+      kind: "released",
+      at,
+      tag,
+      releaseUrl,
+      prerelease,
+    }],
   };
-  return { entry, changes: [...step.changes, released] };
 }
 
-/** Only a refusal of access makes an open one unresolved, and only once. */
-export function followUnseen(
+/** Only a refusal of access makes an open pull request unresolved, and only once. */
+export function stepUnseen(
   entry: Tracked,
   refusal: Refusal | undefined,
   moment: Moment,
 ): Step {
   if (entry.state !== "OPEN") {
-    const reportedAt = entry.reportedAt ?? moment.lastCheck;
-    return { entry: { ...entry, reportedAt }, changes: [] };
+    const reportedAt = entry.ending?.reportedAt ?? moment.lastCheck;
+    return {
+      entry: { ...entry, ending: { ...entry.ending, reportedAt } },
+      changes: [],
+    };
   }
   if (!refusal || refusal.code === "failed") return { entry, changes: [] };
   return {
-    entry: { ...entry, unreadable: refusal },
-    changes: entry.unreadable
+    entry: withOpen(entry, { unreadable: refusal }),
+    changes: entry.open?.unreadable
       ? []
       : [{ kind: "unresolved", reason: refusal.reason }],
   };

@@ -1,23 +1,11 @@
 // Which finished pull requests are news. Every time here is GitHub's own, so
 // a wrong local clock can neither lose an outcome nor repeat one.
-import type { Pull } from "../model/pull.ts";
+import type { Pull, Reach } from "../model/pull.ts";
 import type { Entry, Scan, Snapshot } from "../model/snapshot.ts";
 import { isAfter, latest, MINUTE, shift } from "../model/time.ts";
 
 /** Each scan repeats this much of the last, for writes that showed up late. */
 const OVERLAP = 5 * MINUTE;
-
-/** How far one check's listings reached. */
-export interface Reach {
-  /** The latest `updatedAt` on their first pages. */
-  newest: string;
-  /** Whether they had pull requests that the token cannot see. */
-  hidden: boolean;
-  /** Whether one of those may have finished since the last complete scan. */
-  endingHidden: boolean;
-  /** How many finished pull requests GitHub counts. */
-  finished?: number;
-}
 
 /** The reach of listings that showed these and hid none. */
 export function reachOf(pulls: Pick<Pull, "updatedAt">[]): Reach {
@@ -45,16 +33,32 @@ export function floorOf(scan: Scan, id: string): string {
   return scan.deferred[id]?.floor ?? latest([scan.floor, scan.pruned[id]]);
 }
 
-/** Whether a finished pull request has an outcome that was never reported. */
-export function isOutcomeNews(
+/** What a finished pull request has that the user was not told of. */
+export interface Due {
+  outcome: boolean;
+  /** Whether it may have remarks that were not read. */
+  remarks: boolean;
+}
+
+/** `undefined` where it is open, or is untracked and ended too long ago. */
+export function dueOf(
   pull: Pull,
   entry: Entry | undefined,
   scan: Scan | undefined,
-): boolean {
-  if (!entry) return !!scan && isAfter(pull.closedAt, floorOf(scan, pull.id));
-  if (entry.state !== pull.state) return true;
-  // Closed, reopened and closed again between two checks.
-  return !!entry.outcome && isAfter(pull.closedAt, entry.outcome.at);
+): Due | undefined {
+  if (pull.state === "OPEN") return undefined;
+  if (!entry) {
+    const isNews = scan && isAfter(pull.closedAt, floorOf(scan, pull.id));
+    return isNews ? { outcome: true, remarks: !pull.conversation } : undefined;
+  }
+  const told = entry.ending?.outcome;
+  // It may have been closed, reopened and closed again between two checks.
+  const outcome = entry.state !== pull.state ||
+    (!!told && isAfter(pull.closedAt, told.at));
+  const moved = pull.lastRemarks === undefined
+    ? outcome || pull.updatedAt !== entry.updatedAt || !!scan?.deferred[pull.id]
+    : pull.lastRemarks !== entry.heard?.lastRemarks;
+  return { outcome, remarks: moved && !pull.conversation };
 }
 
 /**
@@ -83,17 +87,4 @@ export function advanceScan(
     else next.pruned[id] = at;
   }
   return { ...next, hidden: reach.hidden, finished: reach.finished };
-}
-
-/** Whether a finished pull request may have remarks that were not read. */
-export function hasUnreadWords(
-  pull: Pull,
-  entry: Entry | undefined,
-  scan: Scan | undefined,
-): boolean {
-  if (pull.conversation) return false;
-  if (!entry) return true;
-  if (pull.words !== undefined) return pull.words !== entry.words;
-  return pull.updatedAt !== entry.updatedAt || pull.state !== entry.state ||
-    scan?.deferred[pull.id] !== undefined;
 }

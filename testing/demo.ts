@@ -1,5 +1,6 @@
 // Plays a few days of an invented account through the real code, with no gh.
-import { type Action, ACTIONS, perform } from "../actions/mod.ts";
+import { type Action, perform } from "../actions/action.ts";
+import { ACTIONS } from "../actions/mod.ts";
 import { layOut, personVoice } from "../output/terminal.ts";
 import { Rig } from "./harness.ts";
 

@@ -1,6 +1,7 @@
 // Damaged input gives a clear error or a well-formed answer, never a crash.
 import { assert, assertEquals } from "@std/assert";
-import { type Action, ACTIONS, perform } from "../actions/mod.ts";
+import { type Action, perform } from "../actions/action.ts";
+import { ACTIONS } from "../actions/mod.ts";
 import type { GhRunner } from "../gh.ts";
 import { PrWatchError } from "../mod.ts";
 import { layOut, personVoice } from "../output/terminal.ts";

@@ -1,4 +1,5 @@
 // What most tests start from: a world, its GitHub, and an empty state folder.
+import { walkSync } from "@std/fs";
 import { join } from "@std/path";
 import { check, type CheckArgs, type Options, PrWatchError } from "../mod.ts";
 import type { Report } from "../model/report.ts";
@@ -35,10 +36,9 @@ export class Rig {
   /** The content of each file in the state folder. */
   files = (): Record<string, string> =>
     Object.fromEntries(
-      [...Deno.readDirSync(this.stateDir)].map(({ name }) => [
-        name,
-        Deno.readTextFileSync(join(this.stateDir, name)),
-      ]),
+      [...walkSync(this.stateDir, { includeDirs: false })].map((
+        { name, path },
+      ) => [name, Deno.readTextFileSync(path)]),
     );
 
   write = (name: string, content: string | Uint8Array): void =>

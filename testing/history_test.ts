@@ -1,4 +1,5 @@
-// Seeded random histories. `SEEDS=0-9999 npm test -- history_test.ts` runs more.
+// Seeded random histories. `SEEDS=0-9999 npm test -- testing/history_test.ts`
+// runs more.
 import { assert, assertEquals } from "@std/assert";
 import { log, PrWatchError, type Report } from "../mod.ts";
 import { HOUR } from "../model/time.ts";

@@ -1,0 +1,101 @@
+// What an action is, and how a face performs one.
+import * as z from "zod";
+import { type Config, loadConfig } from "../disk/config.ts";
+import { type GhRunner, runGh } from "../gh.ts";
+import type { Subject } from "../model/pull.ts";
+import {
+  described,
+  parseInput,
+  repoPatterns,
+  type Settings,
+  settingsSchema,
+  type Source,
+} from "../model/settings.ts";
+import type { View, Voice } from "../output/view.ts";
+
+/** What every action takes: the settings, and stand-ins for the outside. */
+export interface Options<Result> extends Settings {
+  /** Takes the result before anything is saved. If it throws, nothing is. */
+  deliver?(result: Result): unknown;
+  /** Runs gh. Default: the `gh` on `PATH`. */
+  gh?: GhRunner;
+  /** The clock. */
+  now?(): Date;
+  /** Stops the action: gh is killed and nothing is consumed. */
+  signal?: AbortSignal;
+  /** The state folder. Default: `$DSH_HOME/pr-watch` or `~/.dsh/pr-watch`. */
+  stateDir?: string;
+  /** Hears how many requests GitHub has answered. */
+  onProgress?(requests: number): void;
+  /** Is asked before `archive` changes anything. */
+  confirm?(pulls: Subject[]): Promise<boolean>;
+}
+
+/** What an action works with: the options, settled. */
+export interface Context<Result>
+  extends Pick<Options<Result>, "signal" | "onProgress" | "confirm"> {
+  config: Config;
+  gh: GhRunner;
+  now(): Date;
+  /** Nothing is saved until this resolves. */
+  deliver(result: Result): Promise<void>;
+}
+
+/** The settings, and a flag that adds to one rather than replacing it. */
+export const overridesSchema = settingsSchema.extend({
+  ignoreRepo: described(
+    repoPatterns.optional(),
+    "Also leave this repository out; its news waits",
+    "OWNER/REPO",
+  ),
+});
+
+export interface Action<Args = unknown, Result = unknown> {
+  summary: string;
+  args: z.ZodObject & z.ZodType<Args>;
+  /** The arguments that the command line takes by position. */
+  positional?: string[];
+  /** The settings that have flags, beyond `snapshotPath` and `hostname`. */
+  flags?: (keyof typeof overridesSchema.shape)[];
+  result: z.ZodType<Result>;
+  /** Only an action that saves has to deliver its result itself, before that. */
+  run(context: Context<Result>, args: Args): Promise<Result>;
+  view(result: Result, voice: Voice): View;
+}
+
+/** An argument that is on or off. */
+export function switchOf(help: string): z.ZodType<boolean | undefined> {
+  return described(z.boolean("true or false").optional(), help);
+}
+
+/** Checks the options, loads the config, runs the action and delivers. */
+export async function perform<Args, Result>(
+  action: Action<Args, Result>,
+  options: Options<Result>,
+  name?: Source["name"],
+): Promise<Result> {
+  const { deliver, gh, now, signal, stateDir, onProgress, confirm, ...input } =
+    options;
+  const schema = overridesSchema.extend(action.args.shape);
+  const values = parseInput(schema, input, { code: "bad_usage", name });
+  const { ignoreRepo = [], ...overrides } = z.object(overridesSchema.shape)
+    .parse(values);
+  const config = await loadConfig(overrides, stateDir);
+  signal?.throwIfAborted();
+  let delivered = false;
+  const context: Context<Result> = {
+    config: { ...config, ignoreRepos: [...config.ignoreRepos, ...ignoreRepo] },
+    gh: gh ?? runGh,
+    now: now ?? (() => new Date()),
+    signal,
+    onProgress,
+    confirm,
+    async deliver(result): Promise<void> {
+      delivered = true;
+      await deliver?.(result);
+    },
+  };
+  const result = await action.run(context, action.args.parse(values));
+  if (!delivered) await context.deliver(result);
+  return result;
+}

@@ -1,0 +1,40 @@
+// Replays what was reported. It runs no gh.
+import { isDelta, type Log, logSchema } from "../model/report.ts";
+import { objectOf } from "../model/schema.ts";
+import { described, sinceSchema } from "../model/settings.ts";
+import { isAfter, startOf } from "../model/time.ts";
+import { logView } from "../output/report.ts";
+import type { Action } from "./action.ts";
+import { recall } from "./session.ts";
+
+/** Which part of the log to replay. */
+export interface LogArgs {
+  /** An age such as `7d`, or a date. Default: the last report with deltas. */
+  since?: string;
+}
+
+export const logAction: Action<LogArgs, Log> = {
+  summary: "Replay what was reported, without gh",
+  args: objectOf<LogArgs>({
+    since: described(
+      sinceSchema.optional(),
+      "An age (7d) or a date; default: the last report",
+      "7d|DATE",
+    ),
+  }),
+  result: logSchema,
+  async run({ config, now }, { since }): Promise<Log> {
+    const { log = [] } = await recall(config);
+    const start = since && startOf(since, now());
+    const lastNews = log.findLastIndex(({ events }) => events.some(isDelta));
+    const reports = start
+      ? log.filter(({ reportedAt }) => !isAfter(start, reportedAt))
+      : log.slice(Math.max(lastNews, 0));
+    return {
+      entries: reports.flatMap(({ reportedAt, events }) =>
+        events.map((event) => ({ reportedAt, ...event }))
+      ),
+    };
+  },
+  view: logView,
+};

@@ -1,0 +1,48 @@
+// Replaces a file by a single rename, after its news was delivered.
+import fs from "node:fs/promises";
+import { dirname } from "@std/path";
+import { FILE_MODE, tryRemove } from "./files.ts";
+import type { Lock } from "./lock.ts";
+
+/**
+ * Writes and syncs `value` beside `path`, runs `deliver`, and only then renames
+ * it into place. So a full disk fails before anything is reported, and a
+ * failed delivery consumes nothing.
+ */
+export async function saveAfter(
+  path: string,
+  value: unknown,
+  lock: Lock,
+  deliver?: () => Promise<void>,
+): Promise<void> {
+  const scratch = lock.scratchPath();
+  try {
+    await writeSynced(scratch, `${JSON.stringify(value)}\n`);
+    await lock.confirm();
+    await deliver?.();
+    await lock.confirm();
+    await fs.rename(scratch, path);
+  } catch (error) {
+    await tryRemove(scratch);
+    throw error;
+  }
+  await syncFolder(dirname(path));
+}
+
+/** Writes a new file and resolves once it is on the disk. */
+async function writeSynced(path: string, text: string): Promise<void> {
+  const file = await fs.open(path, "wx", FILE_MODE);
+  try {
+    await file.writeFile(text);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Makes a rename durable. Windows cannot sync a folder and does not need to. */
+async function syncFolder(path: string): Promise<void> {
+  const folder = await fs.open(path, "r").catch(() => undefined);
+  await folder?.sync().catch(() => undefined);
+  await folder?.close();
+}

@@ -1,0 +1,46 @@
+// Loading drops what this version does not know, so no rule or output ever
+// meets it. Saving puts it back, for the later version that wrote it.
+import { isRecord } from "../model/collections.ts";
+
+/**
+ * `next`, with all that parsing took from `stored` on the way to `known`. What
+ * is unknown stays for as long as the object that holds it does.
+ */
+export function keepUnknown(
+  stored: unknown,
+  known: unknown,
+  next: unknown,
+): unknown {
+  if (next === known) return stored ?? next;
+  if (Array.isArray(stored) && Array.isArray(known) && Array.isArray(next)) {
+    const places = placesIn(known);
+    return next.map((item) => {
+      const place = stored.length === known.length &&
+        places.get(identityOf(item));
+      return place ? keepUnknown(stored[+place], known[+place], item) : item;
+    });
+  }
+  if (!isRecord(stored) || !isRecord(known) || !isRecord(next)) return next;
+  const places = placesIn(known);
+  return Object.fromEntries([
+    ...Object.keys({ ...known, ...next }).map((key) => {
+      const place = places.get(identityOf(next[key])) ?? key;
+      return [key, keepUnknown(stored[place], known[place], next[key])];
+    }),
+    ...Object.entries(stored).filter(([key]) =>
+      !Object.hasOwn(known, key) && next[key] === undefined
+    ),
+  ]);
+}
+
+/** An object is found again by its id, as after a rename, or else as itself. */
+function identityOf(value: unknown): unknown {
+  return isRecord(value) ? value.id ?? value : undefined;
+}
+
+function placesIn(container: object): Map<unknown, string> {
+  return new Map(
+    Object.entries(container).filter(([, value]) => isRecord(value))
+      .map(([place, value]) => [identityOf(value), place]),
+  );
+}

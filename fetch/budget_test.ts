@@ -1,0 +1,30 @@
+import { assertEquals } from "@std/assert";
+import { aMoment, aPull, day } from "../testing/models.ts";
+import { planFollowUp } from "./budget.ts";
+
+Deno.test("an outcome is read whatever the budget, and nothing else is", () => {
+  const closed = {
+    pull: aPull({ id: "closed", state: "CLOSED" }),
+    due: { outcome: true, remarks: true },
+    asked: [],
+  };
+  assertEquals(
+    planFollowUp([{ pull: aPull(), asked: [] }, closed], 60_000, aMoment()),
+    {
+      wants: [{ id: "closed", aspects: ["ending"], threads: undefined }],
+      complete: false,
+    },
+  );
+});
+
+Deno.test("what is unread goes by the most recently active", () => {
+  const all = [1, 3, 2].map((n) => ({
+    pull: aPull({ id: `${n}`, updatedAt: day(n) }),
+    asked: [],
+  }));
+  assertEquals(planFollowUp(all, 0, aMoment()).wants.map(({ id }) => id), [
+    "3",
+    "2",
+    "1",
+  ]);
+});

@@ -1,0 +1,109 @@
+// A repository's releases. It is reached through one of the user's pull
+// requests, whose id survives a rename and the reuse of a name.
+import * as z from "zod";
+import { present } from "../model/collections.ts";
+import type { Release } from "../model/pull.ts";
+import { JITLESS, time } from "../model/schema.ts";
+import { deal } from "./batch.ts";
+import { type Client, LANES } from "./client.ts";
+import { PAGE_INFO } from "./fields.ts";
+import { FILTERS } from "./listing.ts";
+import { readPages } from "./paging.ts";
+import type { Write } from "./query.ts";
+import { line, nodesOf, pageOf, repoName } from "./schema.ts";
+
+/** The newest releases of the repository that a pull request is in. */
+export interface ReleaseList {
+  /** The id of that pull request. */
+  via: string;
+  /** The repository's current name. */
+  repo: string;
+  /** Newest first. Absent where one is unreadable: it could be the first. */
+  readonly releases: Release[] | undefined;
+  /** Reads older ones, until there are no more or `enough`. */
+  readOn(client: Client, enough: () => boolean): Promise<void>;
+}
+
+const FIRST_PAGE = "first: 10";
+export const LIST_COST = 9;
+
+const holder = z.object({
+  id: z.string(),
+  repository: z.object({
+    nameWithOwner: repoName,
+    releases: pageOf(z.object({
+      tagName: z.string(),
+      url: line,
+      isDraft: z.boolean(),
+      isPrerelease: z.boolean(),
+      publishedAt: time.nullable(),
+    })),
+  }),
+});
+
+const answerSchema = z.object({
+  via: z.array(holder.nullable()).optional(),
+  viewer: z.object({ recent: pageOf(holder).optional() }),
+});
+
+function fields(page: string): string {
+  return `... on PullRequest { id repository { nameWithOwner
+    releases(${page}, orderBy: { field: CREATED_AT, direction: DESC }) {
+      ${PAGE_INFO} nodes { tagName url isDraft isPrerelease publishedAt } } } }`;
+}
+
+/** Asks through these pull requests, and through the `recent` that finished last. */
+export function askReleases(ids: string[], recent = 0): Write<ReleaseList[]> {
+  return ({ bind }) => ({
+    name: "Releases",
+    cost: LIST_COST * (ids.length + recent),
+    fields: present([
+      ids.length > 0 &&
+      `via: nodes(ids: ${bind("[ID!]!", ids)}) { ${fields(FIRST_PAGE)} }`,
+      recent > 0 && `viewer { recent: pullRequests(${FILTERS.finished},
+        first: ${recent}) { nodes { ${fields(FIRST_PAGE)} } } }`,
+    ]).join(" "),
+    read({ data }): ReleaseList[] {
+      const { via = [], viewer } = answerSchema.parse(data, JITLESS);
+      return [...present(via), ...nodesOf(viewer.recent)].map(toList);
+    },
+  });
+}
+
+export function readReleases(
+  client: Client,
+  ids: string[],
+  lanes: number = LANES,
+): Promise<ReleaseList[]> {
+  const lists = deal(ids, () => LIST_COST, lanes).map((batch) =>
+    client.ask(askReleases(batch))
+  );
+  return Promise.all(lists).then((all) => all.flat());
+}
+
+function toList({ id, repository }: z.infer<typeof holder>): ReleaseList {
+  const { nameWithOwner: repo, releases: page } = repository;
+  return {
+    via: id,
+    repo,
+    get releases(): Release[] | undefined {
+      if (page.nodes.includes(null)) return undefined;
+      return nodesOf(page).flatMap((
+        {
+          tagName: tag,
+          url,
+          publishedAt: at,
+          isDraft,
+          isPrerelease: prerelease,
+        },
+      ) => at && !isDraft ? { tag, url, at, prerelease } : []);
+    },
+    readOn: (client, enough) =>
+      readPages(client, page, {
+        id,
+        fields,
+        pick: (data) => holder.nullable().parse(data)?.repository.releases,
+        enough,
+      }),
+  };
+}

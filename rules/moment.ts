@@ -1,0 +1,43 @@
+import { inRepos } from "../model/keys.ts";
+import type { Fetched } from "../model/pull.ts";
+import type { Policy } from "../model/settings.ts";
+import type { Scan, Snapshot } from "../model/snapshot.ts";
+import { earliest } from "../model/time.ts";
+import { scanOf } from "./watermark.ts";
+
+/** What holds for every pull request of one check. */
+export interface Moment {
+  policy: Policy;
+  /** The user's. */
+  login: string;
+  /** The local clock. */
+  now: Date;
+  /** No later than the local time, or GitHub's, when GitHub was read. */
+  readAt: string;
+  /** The number of this check. */
+  check: number;
+  /** Absent at the first check. */
+  lastCheck?: string;
+  /** Where the last check left off. */
+  scan?: Scan;
+  isIgnored(key: string): boolean;
+}
+
+export function momentOf(
+  snapshot: Snapshot,
+  fetched: Partial<Pick<Fetched, "account" | "readAt">>,
+  now: Date,
+  policy: Policy,
+): Moment {
+  const local = now.toISOString();
+  return {
+    policy,
+    login: (fetched.account ?? snapshot.account)?.login ?? "",
+    now,
+    readAt: earliest(local, fetched.readAt ?? local),
+    check: (snapshot.checks ?? 0) + 1,
+    lastCheck: snapshot.lastCheck ?? undefined,
+    scan: scanOf(snapshot),
+    isIgnored: inRepos(policy.ignoreRepos),
+  };
+}

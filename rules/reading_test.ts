@@ -1,0 +1,58 @@
+import { assertEquals } from "@std/assert";
+import type { Pull } from "../model/pull.ts";
+import { DEFAULTS } from "../model/settings.ts";
+import {
+  aConversation,
+  aMoment,
+  aPull,
+  aSituation,
+  day,
+} from "../testing/models.ts";
+import { digest } from "./conversation.ts";
+import { isTalkCurrent, settleFacts } from "./reading.ts";
+
+const { facts: before } = aSituation({ held: true });
+const settle = (fields: Partial<Pull>) =>
+  settleFacts(aPull({ status: {}, ...fields }), before);
+
+Deno.test("what GitHub does not say keeps its last value", () => {
+  assertEquals(settle({}), before);
+});
+
+Deno.test("CI and the merge state belong to one head commit", () => {
+  const { ci, held, mergeState } = settle({ commit: "c2" });
+  assertEquals([ci, held, mergeState], [undefined, undefined, undefined]);
+});
+
+Deno.test("the merge state does not outlive the decision, CI or mergeability", () => {
+  const changes: Partial<Pull>[] = [{ decision: "APPROVED" }, {
+    status: { rollup: "pending" },
+  }, { status: { conflict: true } }];
+  for (const fields of changes) {
+    assertEquals(settle(fields).mergeState, undefined);
+  }
+});
+
+Deno.test("a digest holds until the pull request or a setting moves", () => {
+  const talk = digest(
+    { ...aPull(), conversation: aConversation() },
+    undefined,
+    aMoment(),
+  );
+  const moves: Partial<Pull>[] = [
+    { updatedAt: day(1) },
+    { commit: "c2" },
+    { lastRemarks: "1" },
+    { decision: "APPROVED" },
+    { resolved: "1" },
+  ];
+  assertEquals(isTalkCurrent(talk, aPull(), DEFAULTS), true);
+  assertEquals(
+    isTalkCurrent(talk, aPull(), { ...DEFAULTS, bots: ["x"] }),
+    false,
+  );
+  assertEquals(
+    moves.filter((it) => isTalkCurrent(talk, aPull(it), DEFAULTS)),
+    [],
+  );
+});
