@@ -88,6 +88,10 @@ export function diff(
       lastCheck: reportedAt,
       account: fetched.account,
       checks: moment.check,
+      maintainers: [...moment.maintainers].map(([id, logins]) => ({
+        id,
+        logins,
+      })),
       pullRequests: fileEntries(kept),
       log: events.length ? [...log, { reportedAt, events }] : log,
       scan: advanceScan(moment.scan, reach, moment.readAt, {
@@ -137,8 +141,12 @@ function stepAll(previous: Snapshot, fetched: Fetched, moment: Moment): Steps {
   for (const pull of fetched.pulls) {
     const { id, key } = pull;
     const before = entries.get(id);
-    const due = dueOf(pull, before, scan);
-    if (pull.state !== "OPEN" && !due) {
+    const due = dueOf(pull, before, moment);
+    const wentIn = pull.outcome && pull.outcome.kind !== "closed";
+    if (
+      pull.state !== "OPEN" &&
+      (!due || (due.baseline && (!wentIn || isIgnored(key))))
+    ) {
       if (!scan) bygone.push(pull);
       continue;
     }
@@ -152,7 +160,7 @@ function stepAll(previous: Snapshot, fetched: Fetched, moment: Moment): Steps {
     }
     const heard = hear(before, pull, moment);
     const step = due
-      ? stepFinished(pull, heard, due.outcome, moment)
+      ? stepFinished(pull, heard, due, moment)
       : stepOpen(before, pull, heard, moment);
     record(id, step, provenanceOf(pull, now));
   }

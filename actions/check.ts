@@ -3,11 +3,17 @@ import { diff } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
 import { fetchChanges } from "../fetch/changes.ts";
 import { unavailable } from "../github/reply.ts";
-import { defined } from "../model/collections.ts";
 import { inRepos } from "../model/keys.ts";
-import { isDelta, type Report, reportSchema } from "../model/report.ts";
+import {
+  isDelta,
+  type OpenPull,
+  type Report,
+  reportSchema,
+} from "../model/report.ts";
 import { objectOf } from "../model/schema.ts";
 import { entriesOf, type Snapshot } from "../model/snapshot.ts";
+import { listSome } from "../model/text.ts";
+import { ago } from "../model/time.ts";
 import { reportView } from "../output/report.ts";
 import { openState } from "../rules/standing.ts";
 import { type Action, type Context, switchOf } from "./action.ts";
@@ -64,15 +70,19 @@ async function check(
     throw unavailable([fetched.failure, ...fetched.notices].join(" "));
   }
   const repeated = quiet ? previous.notices ?? [] : [];
+  const { open = [], ...state } = stateOf(snapshot, config, now);
   const result: Report = {
-    ...stateOf(snapshot, config, now, all || !config.paths),
+    ...state,
+    ...(all || !config.paths) && { open },
     since: previous.lastCheck ?? null,
     mode: "check",
     deltas: config.paths ? deltas : [],
     lastNewsAt: lastNewsAt(previous),
-    notices: [...notices, ...fetched.notices].filter((notice) =>
-      !repeated.includes(notice)
-    ),
+    notices: [
+      ...notices,
+      ...fetched.notices,
+      ...quiet ? [] : unsureNotices(open, now),
+    ].filter((notice) => !repeated.includes(notice)),
   };
   return { result, next: { ...snapshot, notices: fetched.notices } };
 }
@@ -80,7 +90,7 @@ async function check(
 async function offline({ config, now }: Context<Report>): Promise<Report> {
   const snapshot = await recall(config);
   return {
-    ...stateOf(snapshot, config, now(), true),
+    ...stateOf(snapshot, config, now()),
     since: snapshot.lastCheck ?? null,
     mode: "offline",
     deltas: [],
@@ -93,22 +103,36 @@ function stateOf(
   snapshot: Snapshot,
   config: Config,
   now: Date,
-  listOpen: boolean,
 ): Pick<Report, "account" | "checkedAt" | "counts" | "needYou" | "open"> {
   const isIgnored = inRepos(config.ignoreRepos);
   const entries = entriesOf(snapshot).filter(({ key }) => !isIgnored(key));
   const { open, counts } = openState(entries, config, now);
   const { account } = snapshot;
-  return defined({
+  return ({
     account: account ? `${account.host}/${account.login}` : null,
     checkedAt: snapshot.lastCheck ?? null,
     counts,
     needYou: open.filter(({ turn }) => turn === "you").map(({ key }) => key),
-    open: listOpen ? open : undefined,
+    open,
   });
 }
 
 function lastNewsAt({ log }: Snapshot): string | null {
   return log?.findLast(({ events }) => events.some(isDelta))?.reportedAt ??
     null;
+}
+
+function unsureNotices(open: OpenPull[], now: Date): string[] {
+  const unsure = open.flatMap(({ key, reasons }) =>
+    reasons.flatMap(({ asOf }) =>
+      asOf ? `${key} (last answer ${ago(asOf, now)})` : []
+    )
+  );
+  return unsure.length
+    ? [
+      `GitHub is still working out whether these can be merged: ${
+        listSome(unsure, 3)
+      }.`,
+    ]
+    : [];
 }

@@ -71,13 +71,13 @@ test("bots keep nothing fresh, and a stale line quotes the latest", async ({ wor
   world.wait(13);
   pull.comment("helper", "Please sign the CLA");
   pull.push({ by: "fixer[bot]" });
-  pull.comment("stale[bot]", "Closing in 7 days");
+  pull.comment("stale[bot]", "No activity for a while");
   assertEquals(await news({ bots }), []);
   world.wait(1);
   const text = render(await check({ bots }), { now: world.now() });
   assertMatch(
     text,
-    /^Stale \(1\)[^]*14d ago: nudge them\n.*stale.*“Closing in 7 days”/,
+    /^Stale \(1\)[^]*14d ago: nudge them\n.*stale.*“No activity for a while”/,
   );
 
   pull.comment("mia", "Still wanted?");
@@ -227,12 +227,12 @@ test("the news of an ignored repository waits, even of untracked ones", async ({
   assertEquals(await news(), ["merged work/app#2", "comment work/app#1"]);
 });
 
-test("a bot's warning after a push does not count as that push's time", async ({ world, check, news }) => {
+test("a bot's comment after a push does not count as that push's time", async ({ world, check, news }) => {
   const pull = world.open("a/b", "A");
   await check();
   pull.push();
   world.wait(20);
-  pull.comment("stale[bot]", "Closing in 7 days");
+  pull.comment("stale[bot]", "No activity for a while");
   assertEquals(await news(), ["stale a/b#1"]);
 });
 
@@ -300,4 +300,76 @@ test("a draft goes stale", async ({ world, check, news }) => {
   await check();
   world.wait(14);
   assertEquals(await news(), ["stale a/b#1"]);
+});
+
+test("an outcome has its evidence, its closing words and its branch", async ({ world, check }) => {
+  const [pushed, staged, stale, port] = ["A", "B", "C", "D"].map((it) =>
+    world.open("a/b", it)
+  );
+  await check();
+  for (const pull of [pushed, staged]) {
+    const commit = {
+      oid: `${pull.number}234abcdef`,
+      message: `Do it (#${pull.number})`,
+    };
+    pull.event("Referenced", "mia", { commit, isCrossRepository: false });
+    if (pull === pushed) pull.repository.history.push(commit.oid);
+    pull.close();
+  }
+  stale.comment("stale[bot]", "Closed for lack of activity.");
+  stale.close("stale[bot]");
+  Object.assign(port, { baseRefName: "v1" }).merge();
+  const text = render(await check(), { now: world.now() });
+  assertMatch(text, /#4 .*\n +merged into v1 just now by mia/);
+  assertMatch(
+    text,
+    /#1 .*\n +landed just now as 1234abc: a commit on the default branch/,
+  );
+  assertMatch(text, /#2 .*\n +closed without merge/);
+  assertMatch(text, /#3 .*\n.*by stale\n.*“Closed for lack of activity.”/);
+});
+
+test("whoever has shown power in a repository is remembered", async ({ world, check, news }) => {
+  const [done, other] = [world.open("a/b", "A"), world.open("a/b", "B")];
+  const elsewhere = world.open("c/d", "C");
+  await check();
+  for (const pull of [other, elsewhere]) {
+    pull.comment("zed", "Wait, this breaks Windows");
+  }
+  assertEquals(await news(), ["comment a/b#2", "comment c/d#1"]);
+  done.merge("zed");
+  assertEquals(await news(), ["needs_you a/b#2", "merged a/b#1"]);
+  world.wait(100);
+  other.push().comment("zed", "It still fails");
+  assertEquals((await check()).needYou, ["a/b#2"]);
+});
+
+test("a warning is told once, with the days that are left", async ({ world, check, news }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.comment("stale[bot]", "This will be closed in 10 days.");
+  world.wait(3);
+  assertMatch(render(await check()), /closes in about 7 days unless you act/);
+  assertEquals(await news(), []);
+});
+
+test("a failing check has its class, its workflow and its link", async ({ world, check }) => {
+  world.open("a/b", "A").ci({ lint: "FAILURE" }, {
+    detailsUrl: "https://ci.example/1",
+  }).status("codecov", "FAILURE");
+  const [{ checks, failures }] = (await check({ all: true })).open![0].reasons;
+  assertEquals([checks, failures], [["lint"], [{
+    name: "lint",
+    class: "workflow",
+    workflow: "CI",
+    url: "https://ci.example/1",
+  }, { name: "codecov", class: "optional" }]]);
+});
+
+test("a project's own label takes effect at once", async ({ world, check, news }) => {
+  world.open("a/b", "A").label("An Autor");
+  await check();
+  assertEquals(await news({ labels: { you: ["an autor"] } }), [
+    "needs_you a/b#1",
+  ]);
 });

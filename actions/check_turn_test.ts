@@ -1,13 +1,14 @@
 import { assertEquals } from "@std/assert";
+import { workflowRun } from "../testing/fake_ci.ts";
 import type { FakePull } from "../testing/fake_pull.ts";
-import { test } from "../testing/harness.ts";
+import { skipPauses, test } from "../testing/harness.ts";
 
 type Act = (pull: FakePull) => unknown;
 
 const set = (fields: Partial<FakePull>): Act => (it) =>
   Object.assign(it, fields);
 const owner: Act = (it) => {
-  it.repository.viewerPermission = "WRITE";
+  it.repository.viewerPermission = "ADMIN";
   it.reviewDecision = null;
   it.mergeStateStatus = "CLEAN";
 };
@@ -25,7 +26,7 @@ const reviews =
     it.review(by, state, body, threads);
 const nit = reviews("mia", "COMMENTED", "", "Nit");
 const reply = (thread: number, by = "ada", state?: string): Act => (it) =>
-  it.reply(thread, by, "Done", state);
+  it.reply(thread, by, "See the other file", state);
 const resolve = (thread: number, to = true): Act => (it) =>
   it.reviewThreads[thread].isResolved = to;
 const ask = (reviewer: string, by?: string): Act => (it) =>
@@ -36,6 +37,9 @@ const eject = (by: string): Act => (it) => {
   it.event("AddedToMergeQueue", "mia");
   it.event("RemovedFromMergeQueue", by);
 };
+const label = (name: string, by?: string): Act => (it) => it.label(name, by);
+const warn = says("stale[bot]", "This will be closed in 7 days.");
+const coverage: Act = (it) => it.status("codecov/patch", "FAILURE");
 const [blocked, behind] = ["BLOCKED", "BEHIND"]
   .map((mergeStateStatus) => set({ mergeStateStatus }));
 
@@ -113,7 +117,7 @@ const CASES: [string, Act[], string][] = [
       "@bors: r=mia,omar p=1 rollup=never squash",
       "/label kind/bug area/a area/b sig/c",
     ].map((body) => says("mia", body)),
-  ], "waiting unreviewed"],
+  ], "waiting merge_ordered"],
   ["a bot's push answers nothing", [
     requests(),
     (it) => it.push({ by: "fixer[bot]" }),
@@ -156,13 +160,13 @@ const CASES: [string, Act[], string][] = [
   [
     "approved with a thread left",
     [nit, reply(0), approve],
-    "you still_unresolved",
+    "ready approved",
   ],
   ["reviewed with a thread left", [
     nit,
     reply(0),
     reviews("omar", "COMMENTED", "Hm"),
-  ], "you still_unresolved"],
+  ], "you commented"],
   [
     "approved and then resolved",
     [nit, reply(0), approve, resolve(0)],
@@ -191,11 +195,219 @@ const CASES: [string, Act[], string][] = [
     [says("mia"), react(true), react(false)],
     "you commented",
   ],
-  ["a comment before an approval", [says("omar"), approve], "ready approved"],
+  [
+    "a question outlasts another's approval",
+    [says("omar"), approve],
+    "you commented",
+  ],
+  [
+    "a mere remark does not",
+    [says("omar", "This is the slow path."), approve],
+    "ready approved",
+  ],
+  [
+    "an approval ends its writer's question",
+    [says("mia"), approve],
+    "ready approved",
+  ],
+  ["an approval that asks for more", [
+    (it) => it.approve("mia", "LGTM, but please add a test"),
+  ], "you commented"],
+  [
+    "praise, a copy and a promise",
+    ["LGTM", "cc @omar", "Thanks, will look next week"].map((it) =>
+      says("mia", it)
+    ),
+    "waiting unreviewed",
+  ],
+  [
+    "thanks in a thread",
+    [nit, reply(0), (it) => it.reply(0, "mia", "Thanks!")],
+    "waiting unreviewed",
+  ],
+  ["an order to merge ends all asks", [
+    requests("A"),
+    says("omar"),
+    says("mia", "Thanks!\nbors merge"),
+  ], "waiting merge_ordered"],
+  [
+    "a push cancels the order",
+    [says("mia", "bors r+"), push],
+    "waiting unreviewed",
+  ],
+  [
+    "a command hands it back",
+    [says("mia", "@rustbot author")],
+    "you handed_back",
+  ],
+  ["a delegation outlasts a push", [
+    says("mia", "bors d+"),
+    push,
+    says("ada", "Thanks"),
+  ], "you delegated"],
+  ["the user's order ends it", [
+    says("mia", "bors d+"),
+    label("delegated"),
+    says("ada", "bors r+"),
+  ], "waiting merge_ordered"],
+  ["a command or a promise is no answer", [
+    says("mia"),
+    says("ada", "/retest"),
+    says("ada", "will do at the weekend"),
+  ], "you commented"],
+  ["a promise that was kept", [
+    nit,
+    (it) => it.reply(0, "ada", "Will do"),
+    push,
+  ], "waiting answered"],
+  [
+    "nor is another's request for review",
+    [requests(), ask("mia", "omar")],
+    "you changes_requested",
+  ],
+  ["a push that outdates a thread", [
+    nit,
+    (it) => it.push().reviewThreads[0].isOutdated = true,
+  ], "waiting answered"],
+  [
+    "a push and then a comment",
+    [nit, nit, push, says("ada", "All addressed")],
+    "waiting answered",
+  ],
+  [
+    "a comment and then a push",
+    [nit, says("ada", "Thanks"), push],
+    "you thread",
+  ],
+  ["a private member who labelled", [
+    approve,
+    says("zed", "Wait, this breaks Windows"),
+    label("bug", "zed"),
+  ], "you commented"],
+  [
+    "a contributor's thread",
+    [reviews("cleo", "COMMENTED", "", "Why?")],
+    "you thread",
+  ],
+  [
+    "a contributor's request",
+    [says("cleo", "Please add a test")],
+    "you commented",
+  ],
+  [
+    "a contributor's musing",
+    [says("cleo", "Is this the right place?")],
+    "waiting unreviewed",
+  ],
+  ["someone whom the user asked by name", [
+    says("ada", "@zed could you review?"),
+    says("zed"),
+  ], "you commented"],
+  ["the author's label", [label("S-waiting-on-author"), push], "you labelled"],
+  ["taking it off answers", [
+    requests("A"),
+    label("awaiting-author"),
+    (it) => it.unlabel("awaiting-author", "ada"),
+  ], "waiting answered"],
+  [
+    "the reviewers' label answers",
+    [says("mia"), label("awaiting-review")],
+    "waiting unreviewed",
+  ],
+  ["a hold label", [approve, label("do-not-merge")], "waiting on_hold"],
+  ["a stacked base", [approve, (it) => {
+    it.baseRefName = "below";
+    it.repository.pulls.push(
+      {
+        ...it,
+        number: 2,
+        headRefName: "below",
+        headRepository: it.repository,
+      } as FakePull,
+    );
+  }], "waiting stacked"],
+  ["a draft that a maintainer made", [
+    (it) =>
+      it.updatedAt = Object.assign(it, { isDraft: true }).event(
+        "ConvertToDraft",
+        "mia",
+      ),
+  ], "you drafted"],
+  ["a draft that the user made", [
+    (it) =>
+      it.updatedAt = Object.assign(it, { isDraft: true }).event(
+        "ConvertToDraft",
+        "ada",
+      ),
+  ], "waiting draft"],
+  ["a robot's warning", [warn], "you closing"],
+  [
+    "a warning that a person answered",
+    [warn, says("ada", "Still wanted")],
+    "waiting unreviewed",
+  ],
+  ["an unsigned CLA", [
+    (it) => it.status("license/cla", "PENDING", "Not signed yet"),
+  ], "you unsigned"],
+  ["a review robot's change request", [
+    owner,
+    reviews("rabbit[bot]", "CHANGES_REQUESTED", "See below"),
+  ], "you changes_requested"],
+  ["a robot's thread that blocks", [
+    (it) => it.repository.protect({ requiresConversationResolution: true }),
+    reviews("rabbit[bot]", "COMMENTED", "", "Nit"),
+  ], "you robot_thread"],
+  ["its thanks for a reply", [
+    (it) => it.repository.protect({ requiresConversationResolution: true }),
+    reviews("rabbit[bot]", "COMMENTED", "", "Nit"),
+    reply(0),
+    reply(0, "rabbit[bot]"),
+  ], "waiting unreviewed"],
+  [
+    "a failing commit status",
+    [(it) => it.status("jenkins", "ERROR")],
+    "you ci_failed",
+  ],
+  ["an optional service", [approve, coverage], "waiting ci_other"],
+  ["a required service", [
+    (it) => it.status("codecov/patch", "FAILURE", "", { isRequired: true }),
+  ], "you ci_failed"],
+  ["a failure that the base has too", [
+    approve,
+    red,
+    (it) => it.repository.runs = [...it.runs],
+  ], "waiting ci_other"],
+  ["a base that was mended", [
+    red,
+    (it) => it.repository.runs = [...it.runs],
+    (it) => it.repository.runs = [],
+  ], "you ci_failed"],
+  ["a workflow that failed to start", [
+    approve,
+    (it) =>
+      it.suites = [{
+        conclusion: "STARTUP_FAILURE",
+        workflowRun: workflowRun("Docs"),
+      }],
+  ], "you ci_failed"],
+  ["a queued workflow", [
+    approve,
+    (it) => it.suites = [{ workflowRun: workflowRun("Docs") }],
+  ], "waiting ci_running"],
+  [
+    "a merge robot's status",
+    [approve, (it) => it.status("tide", "PENDING")],
+    "ready approved",
+  ],
+  ["blocked where a robot merges", [
+    owner,
+    (it) => it.repository.viewerPermission = "WRITE",
+    blocked,
+  ], "waiting blocked"],
   ["a comment after an approval", [approve, says("omar")], "you commented"],
   ["bare commands", [
     says("mia", "/lgtm\r\n/assign @omar"),
-    says("omar", "@bors r+"),
+    says("omar", "@bors try"),
   ], "waiting unreviewed"],
   [
     "a command with words",
@@ -271,13 +483,14 @@ const CASES: [string, Act[], string][] = [
     it.approve();
     it.mergeStateStatus = "UNKNOWN";
   }], "unknown merge_unknown"],
-  ["a red draft", [red, set({ isDraft: true })], "waiting draft"],
+  ["a red draft", [red, set({ isDraft: true })], "waiting draft ci_failed"],
   ["a frozen one", [red, (it) => it.repository.isArchived = true], "none"],
 ];
 
 // A check after each act proves that the cheap probe notices each of them.
 for (const [name, acts, expected] of CASES) {
   test(`turn: ${name}`, async ({ world, check, stateDir }) => {
+    using _ = skipPauses();
     const pull = world.open("acme/widget", "Add a locale");
     for (const act of acts) {
       await check();
@@ -296,10 +509,29 @@ for (const [name, acts, expected] of CASES) {
 
 /** Each step is an act, and the kinds of delta in the check after it. */
 const STORIES: Record<string, [Act, string][]> = {
-  "CI fails once for each head commit": [
+  "an optional failure hides no real one": [[coverage, ""], [
+    (it) => it.rerun({ test: "FAILURE" }),
+    "needs_you",
+  ]],
+  "ready is told again after needs_you": [[approve, "ready comment"], [
+    red,
+    "needs_you",
+  ], [(it) => it.rerun({ lint: "SUCCESS" }), "ready"]],
+  "another person's push is told once": [
+    [(it) => it.push({ by: "mia" }), "pushed"],
+    [says("zed"), "comment"],
+    [push, ""],
+    [(it) => it.push({ by: "fixer[bot]" }), ""],
+  ],
+  "a closed one can turn out to have landed": [[(it) => it.close(), "closed"], [
+    says("mia", "Landed in 3f2a1bc"),
+    "landed comment",
+  ]],
+  "each failing check is an occurrence, and one that returns is another": [
     [red, "needs_you"],
+    [(it) => it.rerun({ test: "FAILURE" }), "needs_you"],
     [(it) => it.rerun({ lint: "SUCCESS" }), ""],
-    [(it) => it.rerun({ lint: "FAILURE" }), ""],
+    [(it) => it.rerun({ lint: "FAILURE" }), "needs_you"],
     [(it) => red(it.push()), "needs_you"],
   ],
   "a conflict is one occurrence until it is solved": [
@@ -321,7 +553,7 @@ const STORIES: Record<string, [Act, string][]> = {
   "each remark is its own occurrence": [
     [requests("A"), "needs_you comment"],
     [resolve(0), ""],
-    [resolve(0, false), ""],
+    [resolve(0, false), "needs_you"],
     [reply(0), ""],
     [reply(0, "mia"), "needs_you comment"],
     [says("zed"), "comment"],
@@ -347,6 +579,7 @@ const STORIES: Record<string, [Act, string][]> = {
 
 for (const [name, steps] of Object.entries(STORIES)) {
   test(name, async ({ world, check }) => {
+    using _ = skipPauses();
     const pull = world.open("acme/widget", "Add a locale");
     await check();
     for (const [i, [act, expected]] of steps.entries()) {

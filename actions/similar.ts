@@ -175,7 +175,7 @@ function judge(title: string, works: Pull[], login: string): Similar {
 const STATES = {
   open: "still open, opened",
   merged: "merged",
-  landed: "closed by a commit",
+  landed: "landed",
   closed: "closed without merge",
 };
 

@@ -1,13 +1,19 @@
 // Which pull requests a wave reads. GitHub allows 60 s of server time a minute,
 // so a large account is read in rotation.
-import { type Aspect, CORE_COST, costOf, type Want } from "../github/fields.ts";
-import { sum } from "../model/collections.ts";
+import {
+  type Aspect,
+  CORE_COST,
+  costOf,
+  ENDING,
+  type Want,
+} from "../github/fields.ts";
+import { append, chunk, sum } from "../model/collections.ts";
 import type { Entry, Tracked } from "../model/snapshot.ts";
 import { compareTimes } from "../model/time.ts";
 import type { Moment } from "../rules/moment.ts";
 import { isTalkOutdated } from "../rules/reading.ts";
 import type { Progress } from "./collected.ts";
-import { nextAspects, probeAspects } from "./plan.ts";
+import { nextAspects, probeAspects, unsettledAspects } from "./plan.ts";
 
 /** In ms of estimated server time, counted from the start of a check. */
 export const BUDGET = {
@@ -26,6 +32,9 @@ const MAX_START = 30_000;
 /** Finished ones that are probed, for a review that left `updatedAt` alone. */
 const PROBED_FINISHED = 5;
 
+/** Merged pull requests that one check looks at for what leaves no other sign. */
+const MERGED_A_CHECK = 8;
+
 interface Wave {
   wants: Want[];
   /** Whether nothing had to be left for a later wave or check. */
@@ -35,8 +44,9 @@ interface Wave {
 /** What the first wave reads by id. */
 export function planProbes(
   entries: Tracked[],
-  { scan, policy, isIgnored }: Moment,
+  moment: Moment,
 ): Wave {
+  const { scan, isIgnored } = moment;
   const known = entries.filter((it): it is Tracked & { id: string } => !!it.id);
   const open = known.filter(({ state }) => state === "OPEN");
   const finished = known.filter(({ state }) => state !== "OPEN")
@@ -49,14 +59,26 @@ export function planProbes(
   );
 
   const probes = inRotation(open.map((entry) => ({ entry, pull: entry })))
-    .map(({ entry }) => wantOf(entry.id, probeAspects(entry, policy), entry));
-  const extras = new Set([
-    ...finished.map(({ id }) => id),
-    ...deferred.map(([id]) => id),
-  ]);
+    .map(({ entry }) => wantOf(entry.id, probeAspects(entry, moment), entry));
+  const extras = new Map<string, Aspect[]>();
+  for (
+    const id of [
+      ...finished.map(({ id }) => id),
+      ...deferred.map(([id]) => id),
+    ]
+  ) extras.set(id, ["pulse"]);
+  for (
+    const { id } of inTurn(
+      known.filter(({ ending }) => ending?.outcome?.commit && !ending.revert),
+      moment,
+    )
+  ) append(extras, id, "revert");
   for (const { id } of probes) extras.delete(id);
 
-  const wants = [...[...extras].map((id) => wantOf(id, ["pulse"])), ...probes];
+  const wants = [
+    ...[...extras].map(([id, aspects]) => wantOf(id, aspects)),
+    ...probes,
+  ];
   const complete = sum(wants.map(costOf)) <= BUDGET.probe;
   const listing = complete ? 0 : CORE_COST * probes.length;
   return { wants: afford(wants, BUDGET.probe - listing), complete };
@@ -82,13 +104,34 @@ export function planFollowUp(
   // Outcomes are read whatever the budget.
   const endings = urgent.slice(wants.length)
     .filter(({ aspects }) => aspects.includes("ending"))
-    .map(({ id }) => wantOf(id, ["ending"]));
+    .map(({ id }) => wantOf(id, ENDING));
   const room = BUDGET.start - spent - sum(wants.map(costOf));
   wants.push(...afford(fresh, Math.min(room, MAX_START)));
   return {
     wants: [...wants, ...endings],
     complete: wants.length === urgent.length + fresh.length,
   };
+}
+
+/** A few of these, and the next few at the next check. */
+export function inTurn<T>(items: T[], { check }: Moment): T[] {
+  const parts = chunk(items, MERGED_A_CHECK);
+  return parts[check % parts.length] ?? [];
+}
+
+/** What a wave asks again of those whose mergeability GitHub is computing. */
+export function planSettling(
+  all: Progress[],
+  spent: number,
+  moment: Moment,
+): Want[] {
+  const wants = all.map((it) =>
+    wantOf(it.pull.id, unsettledAspects(it, moment))
+  );
+  return afford(
+    wants.filter(({ aspects }) => aspects.length),
+    BUDGET.finish - spent,
+  );
 }
 
 function wantOf(id: string, aspects: Aspect[], entry?: Entry): Want {

@@ -1,4 +1,5 @@
 import { assertEquals } from "@std/assert";
+import { ENDING } from "../github/fields.ts";
 import { aMoment, aPull, day } from "../testing/models.ts";
 import { planFollowUp } from "./budget.ts";
 
@@ -11,7 +12,7 @@ Deno.test("an outcome is read whatever the budget, and nothing else is", () => {
   assertEquals(
     planFollowUp([{ pull: aPull(), asked: [] }, closed], 60_000, aMoment()),
     {
-      wants: [{ id: "closed", aspects: ["ending"], threads: undefined }],
+      wants: [{ id: "closed", aspects: ENDING, threads: undefined }],
       complete: false,
     },
   );

@@ -1,18 +1,23 @@
 // The reading half of a check. The first wave lists what is new or finished
 // and probes what is known, side by side; later waves follow up on what moved.
 import { type Client, LANES } from "../github/client.ts";
-import type { Want } from "../github/fields.ts";
+import { ENDING, type Want } from "../github/fields.ts";
 import { findByKey, readPulls } from "../github/pulls.ts";
 import type { Fetched } from "../model/pull.ts";
 import type { Policy } from "../model/settings.ts";
 import { entriesOf, type Snapshot, type Tracked } from "../model/snapshot.ts";
+import { sleep } from "../model/time.ts";
 import { type Moment, momentOf } from "../rules/moment.ts";
-import { planFollowUp, planProbes } from "./budget.ts";
+import { planFollowUp, planProbes, planSettling } from "./budget.ts";
 import { Collected } from "./collected.ts";
-import { Discovery } from "./discover.ts";
+import { Discovery, latestCount } from "./discover.ts";
 import { planReleases, proveReleases } from "./releases.ts";
 
 const MAX_WAVES = 7;
+
+/** How long GitHub gets to compute mergeability, and the pauses in that time. */
+const SETTLE_MS = 5000;
+const SETTLE_PAUSES = [0, 250, 500, 750, 1000, 1000, 1200];
 
 const ROTATION_NOTICE =
   "There is more to read than GitHub allows one check. Outcomes are " +
@@ -39,16 +44,26 @@ export async function fetchChanges(
     entriesOf(snapshot),
     momentOf(snapshot, {}, now, policy),
   );
-  const moment = momentOf(snapshot, client, now, policy);
+  // Each wave may show new maintainers, on whom the rules depend.
+  const moment = (): Moment =>
+    momentOf(
+      snapshot,
+      { account: client.account, readAt: client.readAt, pulls: seen.pulls },
+      now,
+      policy,
+    );
 
-  await discovery.reconcile(seen.tally(moment));
+  await discovery.reconcile(seen.tally(moment()));
   seen.addListed(discovery.pulls);
-  const complete = await followUp(client, seen, moment);
+  let complete = await followUp(client, seen, moment);
+  if (await settle(client, seen, moment())) {
+    complete &&= await followUp(client, seen, moment);
+  }
   const releases = await proveReleases(
     client,
     seen,
     discovery.releases,
-    moment,
+    moment(),
   );
 
   return {
@@ -82,9 +97,14 @@ async function firstWave(
   const probesCoverAll = scan && !scan.hidden && complete && !keys.length &&
     !policy.ignoreRepos.length;
 
+  const latest = latestCount(entries);
   const discovery = new Discovery(client, scan);
   const [, probed, identified] = await Promise.all([
-    discovery.start(!probesCoverAll, planReleases(entries, moment)),
+    discovery.start(
+      !probesCoverAll,
+      latest,
+      planReleases(entries, latest, moment),
+    ),
     readPulls(client, wants, LANES - 1),
     findByKey(client, keys),
   ]);
@@ -98,21 +118,41 @@ async function firstWave(
 async function followUp(
   client: Client,
   seen: Collected,
-  moment: Moment,
+  momentNow: () => Moment,
 ): Promise<boolean> {
-  // Absence from a listing is no outcome: whatever is missing is looked up.
-  const missing = seen.missing.filter(({ key }) => !moment.isIgnored(key))
-    .map(({ id }): Want => ({ id, aspects: ["ending"] }));
-
   for (let wave = 2; wave <= MAX_WAVES; wave++) {
+    const moment = momentNow();
+    // Absence from a listing is no outcome: whatever is missing is looked up.
+    const missing = seen.missing.filter(({ key }) => !moment.isIgnored(key))
+      .map(({ id }): Want => ({ id, aspects: ENDING }));
     const plan = planFollowUp(
       seen.progress(moment),
       client.meter.spent,
       moment,
     );
-    const wants = [...missing.splice(0), ...plan.wants];
+    const wants = [...missing, ...plan.wants];
     if (!wants.length) return plan.complete;
     seen.addRead(wants, await readPulls(client, wants));
   }
   return false;
+}
+
+/** Asks again while mergeability is unknown. Tells whether it had to. */
+async function settle(
+  client: Client,
+  seen: Collected,
+  moment: Moment,
+): Promise<boolean> {
+  const deadline = performance.now() + SETTLE_MS;
+  for (const [round, pause] of SETTLE_PAUSES.entries()) {
+    const wants = planSettling(
+      seen.progress(moment),
+      client.meter.spent,
+      moment,
+    );
+    if (!wants.length || performance.now() + pause > deadline) return round > 0;
+    await sleep(pause);
+    seen.addRead(wants, await readPulls(client, wants));
+  }
+  return true;
 }

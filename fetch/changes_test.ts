@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { sum } from "../model/collections.ts";
+import { render } from "../output/terminal.ts";
 import { contributor } from "../testing/accounts.ts";
-import { failureOf, hurry, test } from "../testing/harness.ts";
+import { failureOf, hurry, skipPauses, test } from "../testing/harness.ts";
 
 test("no change and plain merges take one wave, and reviews two", async ({ world, check, github, news }) => {
   const pulls = await contributor(world, { open: 30, finished: 200 }, check);
@@ -82,14 +83,31 @@ test("hundreds of comments, threads and checks are all read", async ({ world, ch
   assertEquals((await check({ all: true })).open?.[0].reasons.length, 1);
 });
 
-test("an unknown mergeability is asked about once more", async ({ world, check, news, github }) => {
-  const pull = world.open("a/b", "A");
+test("an unknown mergeability is asked about again, by itself", async ({ world, check, news, github }) => {
+  using _ = skipPauses();
+  const [pull, other] = [world.open("a/b", "A"), world.open("a/b", "B")];
   await check();
-  pull.mergeable = "UNKNOWN";
-  assertEquals([await news(), github.waves], [[], 2]);
-  const answers = ["UNKNOWN", "CONFLICTING"];
+  const answers = [...Array(4).fill("UNKNOWN"), "CONFLICTING"];
   Object.defineProperty(pull, "mergeable", { get: () => answers.shift() });
   assertEquals(await news(), ["needs_you a/b#1"]);
+  assertEquals(
+    github.requests.filter((it) => JSON.stringify(it).includes(other.id))
+      .length,
+    1,
+  );
+});
+
+test("where it stays unknown, the last answer has its age", async ({ world, check, github }) => {
+  using _ = skipPauses();
+  const pull = world.open("a/b", "A");
+  pull.approve();
+  await check();
+  world.wait(3);
+  pull.mergeable = pull.mergeStateStatus = "UNKNOWN";
+  const text = render(await check({ all: true }), { now: world.now() });
+  assertMatch(text, /can merge it \(as GitHub last said, 3d ago\)/);
+  assertMatch(text, /a\/b#1 \(last answer 3d ago\)/);
+  assertEquals(github.waves, 8);
 });
 
 test("an old one that is reopened is found past the newest", async ({ world, check, news }) => {
@@ -183,10 +201,10 @@ for (const field of ["PullRequest.mergeStateStatus", "PullRequest.mergeable"]) {
     github.deny = (name) => name === field && "INTERNAL";
     pull.comment("zed", "Hello");
     const { deltas, notices } = await check();
-    assertEquals([deltas.map(({ kind }) => kind), notices.length], [
-      ["comment"],
-      1,
-    ]);
+    assertEquals([
+      deltas.map(({ kind }) => kind),
+      /Cannot read a\/b#1/.test(notices[0]),
+    ], [["comment"], true]);
     pull.close();
     assertEquals(await news(), ["closed a/b#1"]);
   });

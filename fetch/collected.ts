@@ -74,7 +74,11 @@ export class Collected {
   /** Adds rows of a listing. What was read by id takes precedence. */
   addListed(pulls: Pull[]): void {
     for (const pull of pulls) {
-      if (!this.#pulls.has(pull.id)) this.#pulls.set(pull.id, pull);
+      const read = this.#pulls.get(pull.id);
+      this.#pulls.set(
+        pull.id,
+        read ? defined({ revert: pull.revert, ...read }) : pull,
+      );
     }
   }
 
@@ -130,13 +134,13 @@ export class Collected {
     return notices;
   }
 
-  #join({ scan }: Moment): Progress[] {
+  #join(moment: Moment): Progress[] {
     return this.pulls.map((pull) => {
       const entry = this.entries.get(pull.id);
       return {
         pull,
         entry,
-        due: dueOf(pull, entry, scan),
+        due: dueOf(pull, entry, moment),
         asked: this.#asked.get(pull.id) ?? [],
       };
     });

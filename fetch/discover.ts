@@ -5,11 +5,17 @@ import { hiddenNotices, Listing } from "../github/listing.ts";
 import { both, type Write } from "../github/query.ts";
 import { askReleases, type ReleaseList } from "../github/releases.ts";
 import type { Pull, Reach } from "../model/pull.ts";
-import type { Scan } from "../model/snapshot.ts";
-import { EPOCH } from "../model/time.ts";
-import { reachOf, scanStart } from "../rules/watermark.ts";
+import type { Entry, Scan } from "../model/snapshot.ts";
+import { earliest, EPOCH } from "../model/time.ts";
+import { baselineStart, reachOf, scanStart } from "../rules/watermark.ts";
 
-const FIRST_PAGE = { open: 10, finished: 20 };
+const NEWEST_OPEN = 10;
+
+/** How many of the latest outcomes the first request covers: more for a busy user. */
+export function latestCount(entries: Entry[]): number {
+  const open = entries.filter(({ state }) => state === "OPEN").length;
+  return Math.min(Math.max(Math.round(open / 10), 8), 50);
+}
 
 export class Discovery {
   /** The release lists that came with the first pages. */
@@ -34,12 +40,18 @@ export class Discovery {
   }
 
   /** Lists all that finished since the last scan, and the newest open ones. */
-  async start(allOpen: boolean, releases: Write<ReleaseList[]>): Promise<void> {
+  async start(
+    allOpen: boolean,
+    latest: number,
+    releases: Write<ReleaseList[]>,
+  ): Promise<void> {
     const [client, open, finished] = [this.#client, this.#open, this.#finished];
     const [pages, lists] = await client.ask(both(
       both(
-        open.askPage(allOpen ? 100 : FIRST_PAGE.open),
-        finished.askPage(FIRST_PAGE.finished),
+        open.askPage(allOpen ? 100 : NEWEST_OPEN),
+        this.#scan
+          ? finished.askPage(latest, ["revert"])
+          : finished.askPage(100),
       ),
       // Releases are left out of a retry, so that they can never fail a check.
       (draft) => (draft.attempt ? askReleases([]) : releases)(draft),
@@ -49,7 +61,14 @@ export class Discovery {
     this.releases = lists;
     this.#newest = reachOf(this.pulls).newest;
     await Promise.all([
-      finished.read(client, () => finished.reaches(this.#from)),
+      finished.read(
+        client,
+        () =>
+          finished.reaches(
+            this.#scan?.from ??
+              earliest(this.#from, baselineStart(client.readAt)),
+          ),
+      ),
       allOpen && open.read(client),
     ]);
   }

@@ -1,9 +1,9 @@
 // What to ask about each pull request. A costly aspect is asked only where the
 // rules look at it, and the conversation only where something moved.
-import { type Aspect, TALK } from "../github/fields.ts";
+import { type Aspect, ENDING, TALK } from "../github/fields.ts";
 import { present, unique } from "../model/collections.ts";
-import { BLANK } from "../model/reading.ts";
-import type { Policy } from "../model/settings.ts";
+import type { Status } from "../model/pull.ts";
+import { BLANK, type Facts } from "../model/reading.ts";
 import type { Entry } from "../model/snapshot.ts";
 import type { Moment } from "../rules/moment.ts";
 import {
@@ -12,14 +12,24 @@ import {
   readingOf,
   settleFacts,
 } from "../rules/reading.ts";
-import type { Situation } from "../rules/reasons.ts";
+import type { Situation } from "../rules/situation.ts";
 import { factsBehind } from "../rules/turn.ts";
 import type { Progress } from "./collected.ts";
 
+/** The aspect that has each fact which is not always read. */
+const SOURCES: [keyof Facts, Aspect][] = [
+  ["mergeState", "mergeState"],
+  ["ejection", "queue"],
+  ["protection", "protection"],
+];
+
 /** All that could tell that an open pull request changed since it was read. */
-export function probeAspects({ open }: Entry, policy: Policy): Aspect[] {
+export function probeAspects(
+  { open }: Entry,
+  { policy, now }: Moment,
+): Aspect[] {
   const { reading = BLANK, draft = false } = open ?? {};
-  const status = statusAspects({ ...reading, draft, policy });
+  const status = statusAspects({ ...reading, draft, policy, now });
   if (reading === BLANK) return [...TALK, ...status, "suites"];
   if (reading.talk.volatile) return [...TALK, ...status];
   return present<Aspect>([
@@ -31,67 +41,103 @@ export function probeAspects({ open }: Entry, policy: Policy): Aspect[] {
 
 function statusAspects(situation: Situation): Aspect[] {
   const used = factsBehind(situation);
-  const { rollup, held } = situation.facts;
+  const { rollup, held, ci, stackedOn } = situation.facts;
+  const red = rollup === "red";
   return present<Aspect>([
     "mergeable",
     "status",
-    rollup === "red" && "runs",
+    (red || rollup === "pending") && "runs",
+    red && "base",
+    red && ci?.baseRed && "baseRuns",
     // Suites come with a push. Later they matter only if unfinished, or to `ready`.
-    (held || rollup === "none" || used.has("mergeState")) && "suites",
-    used.has("mergeState") && "mergeState",
-    used.has("ejection") && "queue",
+    (held || ci?.bySuites || rollup === "none" || used.has("mergeState")) &&
+    "suites",
+    used.has("stackedOn") && stackedOn !== null && "stack",
+    ...SOURCES.map(([fact, aspect]) => used.has(fact) && aspect),
   ]);
 }
 
 /** The next request for a pull request; empty when all is known or was tried. */
 export function nextAspects(progress: Progress, moment: Moment): Aspect[] {
-  const { pull, due, asked } = progress;
+  const { pull, entry, due, asked } = progress;
   if (pull.state === "OPEN") return nextWhileOpen(progress, moment);
+  // The sign that a closed pull request landed can come after the close.
+  const mayHaveLanded = entry?.ending?.outcome?.kind === "closed" &&
+    entry.updatedAt !== pull.updatedAt;
   // It is asked again by itself if it failed along with the conversation.
-  const ending = due?.outcome && !pull.outcome &&
-    !asked.some((it) => it.join() === "ending");
+  const ending = (due?.outcome || due?.baseline || mayHaveLanded) &&
+    !pull.outcome && !asked.some((it) => it.join() === "ending");
   const talk = due?.remarks && !asked.flat().includes("talk");
-  return [...ending ? ["ending" as const] : [], ...talk ? TALK : []];
+  return [
+    ...ending
+      ? asked.flat().includes("ending") ? ["ending" as const] : ENDING
+      : [],
+    ...talk ? [...TALK, "revert" as const] : [],
+  ];
 }
 
-function nextWhileOpen(
-  { pull, entry, asked }: Progress,
-  moment: Moment,
-): Aspect[] {
-  const { policy } = moment;
+function nextWhileOpen(progress: Progress, moment: Moment): Aspect[] {
+  const { pull, entry, asked } = progress;
   if (!asked.length && entry && !isTalkOutdated(entry, pull.updatedAt)) {
-    return probeAspects(entry, policy);
+    return probeAspects(entry, moment);
   }
-  const before = entry?.open?.reading;
-  const { facts, talk } = readingOf(pull, before, moment) ??
-    { facts: settleFacts(pull, before?.facts), talk: (before ?? BLANK).talk };
-  const situation = { facts, talk, policy, draft: pull.draft };
+  const situation = situationOf(progress, moment);
   const done = asked.flat();
 
-  if (!done.includes("talk") && !isTalkCurrent(before?.talk, pull, policy)) {
+  if (
+    !done.includes("talk") &&
+    !isTalkCurrent(entry?.open?.reading?.talk, pull, moment)
+  ) {
     // New remarks may be an approval: asking as if they were saves a round trip.
     const heard = entry?.heard?.lastRemarks;
     const spoken = heard && pull.lastRemarks && heard !== pull.lastRemarks;
-    const hoped = spoken ? { ...BLANK.talk, approvers: ["somebody"] } : talk;
+    const talk = spoken
+      ? { ...BLANK.talk, approvers: ["somebody"] }
+      : situation.talk;
     return unique([
       ...TALK,
-      ...statusAspects({ ...situation, talk: hoped }),
+      ...statusAspects({ ...situation, talk }),
       "suites",
+      "protection",
     ]);
   }
+  const missing = statusAspects(situation).filter((it) => !done.includes(it));
+  // Runs come inside a rollup, and a new run may have replaced a whole suite.
+  if (missing.includes("runs")) missing.push("status", "suites");
+  if (missing.includes("baseRuns")) missing.push("base");
+  return unique(missing);
+}
 
-  const needed = statusAspects(situation);
-  const missing = needed.filter((it) => !done.includes(it));
-  // Runs come inside the rollup, so the two are always read together.
-  if (missing.length) {
-    return missing.includes("runs") ? unique(["status", ...missing]) : missing;
-  }
-  // GitHub computes mergeability on demand, so a second look often settles it.
-  const { status } = pull;
-  const unsettled = status && !pull.frozen && !status.queued &&
-    (status.conflict === undefined ||
-      (needed.includes("mergeState") && !status.mergeState));
-  return unsettled && done.filter((it) => it === "mergeable").length < 2
-    ? needed.filter((it) => it === "mergeable" || it === "mergeState")
-    : [];
+/** What to ask again while GitHub is still computing whether it can be merged. */
+export function unsettledAspects(progress: Progress, moment: Moment): Aspect[] {
+  const { pull: { status, frozen, state }, asked } = progress;
+  if (state !== "OPEN" || !status || frozen || status.queued) return [];
+  const unknown = (fact: keyof Status): boolean =>
+    fact in status && status[fact] === undefined;
+  if (!unknown("conflict") && !unknown("mergeState")) return [];
+  const used = factsBehind(situationOf(progress, moment));
+  const withState = used.has("mergeState") &&
+    asked.flat().includes("mergeState");
+  if (
+    !(used.has("conflict") && unknown("conflict")) &&
+    !(withState && unknown("mergeState"))
+  ) return [];
+  return withState ? ["mergeable", "mergeState"] : ["mergeable"];
+}
+
+/** What the rules would see now, with the last digest where there is no new one. */
+function situationOf({ pull, entry }: Progress, moment: Moment): Situation {
+  const before = entry?.open?.reading;
+  const { facts, talk } = readingOf(pull, before, moment) ??
+    {
+      facts: settleFacts(pull, before?.facts, moment.readAt),
+      talk: (before ?? BLANK).talk,
+    };
+  return {
+    facts,
+    talk,
+    policy: moment.policy,
+    now: moment.now,
+    draft: pull.draft,
+  };
 }

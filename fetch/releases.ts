@@ -1,5 +1,7 @@
 // Asks GitHub whether new releases contain the user's merged commits.
 import type { Client } from "../github/client.ts";
+import type { Want } from "../github/fields.ts";
+import { readPulls } from "../github/pulls.ts";
 import type { Write } from "../github/query.ts";
 import {
   askReleases,
@@ -10,9 +12,9 @@ import { COMPARE_COST, contains } from "../github/repository.ts";
 import { defined, groupBy, uniqueBy } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
 import { repoOf } from "../model/keys.ts";
-import type { Proof } from "../model/pull.ts";
+import { type Found, isPull, type Proof } from "../model/pull.ts";
 import type { Tracked } from "../model/snapshot.ts";
-import { latest } from "../model/time.ts";
+import { isAfter, latest } from "../model/time.ts";
 import type { Moment } from "../rules/moment.ts";
 import {
   awaitsRelease,
@@ -21,15 +23,13 @@ import {
   releasesToAsk,
   type Unreleased,
 } from "../rules/release.ts";
-import { BUDGET } from "./budget.ts";
+import { BUDGET, inTurn } from "./budget.ts";
 import type { Collected } from "./collected.ts";
 
 /** Releases asked about at once for one commit; the first is usually it. */
 const RELEASES_A_WAVE = 5;
 /** The first wave brings the lists of this many repositories; the rest follow. */
 const EARLY_LISTS = 100;
-/** It also brings the lists for the latest outcomes, which may be news. */
-const RECENT = { least: 8, most: 50, perOpen: 0.1 };
 
 /** A commit that no release is known to contain. */
 export interface Merge extends Unreleased {
@@ -38,19 +38,32 @@ export interface Merge extends Unreleased {
   commit: string;
 }
 
-/** The release lists to ask for in the first wave. */
+/**
+ * The release lists for the first wave: of the `latest` outcomes, which may be
+ * news, and of all that await one. What was merged before the first check takes turns.
+ */
 export function planReleases(
   entries: Tracked[],
+  latest: number,
   moment: Moment,
 ): Write<ReleaseList[]> {
   if (!wantsReleases(moment)) return askReleases([]);
-  const awaiting = entries.filter(({ ending }) => awaitsRelease(ending));
-  const ids = uniqueBy(awaiting, ({ key }) => repoOf(key)).flatMap(({ id }) =>
-    id ?? []
+  const ids = dueForRelease(entries, moment).flatMap(({ id }) => id ?? []);
+  return askReleases(ids.slice(0, EARLY_LISTS), latest);
+}
+
+/** One entry for each repository whose releases this check reads. */
+function dueForRelease(entries: Tracked[], moment: Moment): Tracked[] {
+  const awaiting = groupBy(
+    entries.filter(({ ending }) => awaitsRelease(ending)),
+    ({ ending }) => !ending?.foundAt,
   );
-  const open = entries.filter(({ state }) => state === "OPEN").length;
-  const recent = Math.max(Math.round(open * RECENT.perOpen), RECENT.least);
-  return askReleases(ids.slice(0, EARLY_LISTS), Math.min(recent, RECENT.most));
+  const perRepo = (all: Tracked[] = []): Tracked[] =>
+    uniqueBy(all, ({ key }) => repoOf(key));
+  return perRepo([
+    ...awaiting.get(true) ?? [],
+    ...inTurn(perRepo(awaiting.get(false)), moment),
+  ]);
 }
 
 function wantsReleases({ scan, policy }: Moment): boolean {
@@ -65,7 +78,12 @@ export async function proveReleases(
   moment: Moment,
 ): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
   const merges = wantsReleases(moment) ? mergesOf(seen, moment) : [];
-  const { proofs, complete } = await prove(client, merges, lists);
+  const { proofs, complete } = await prove(
+    client,
+    merges,
+    lists,
+    (wants, found) => seen.addRead(wants, found),
+  );
   const notice = "Some releases could not be looked up. The next check will.";
   return { proofs, notices: complete ? [] : [notice] };
 }
@@ -82,6 +100,12 @@ function mergesOf(seen: Collected, moment: Moment): Merge[] {
       ending: due && (due.outcome ? { outcome } : entry?.ending),
     });
   }
+  const tracked = [...seen.entries.values()].filter(({ key }) =>
+    !moment.isIgnored(key)
+  );
+  const inReach = new Set(
+    dueForRelease(tracked, moment).map(({ key }) => repoOf(key)),
+  );
   const outOfReach = new Set(
     [...endings].filter(([id]) =>
       (seen.refusals[id]?.code ?? "failed") !== "failed"
@@ -93,7 +117,9 @@ function mergesOf(seen: Collected, moment: Moment): Merge[] {
       !commit || !at || !awaitsRelease(ending) || moment.isIgnored(key) ||
       outOfReach.has(repoOf(key))
     ) return [];
-    return { id, key, commit, at, notIn: [], ...ending?.shipping };
+    const { foundAt, shipping } = ending ?? {};
+    if (foundAt && !inReach.has(repoOf(key))) return [];
+    return { id, key, commit, at, foundAt, notIn: [], ...shipping };
   });
 }
 
@@ -102,18 +128,53 @@ export async function prove(
   client: Client,
   merges: Merge[],
   known: ReleaseList[] = [],
+  onRead?: (wants: Want[], found: Map<string, Found>) => void,
 ): Promise<{ proofs: Record<string, Proof>; complete: boolean }> {
-  const proofs: Record<string, Proof> = {};
   try {
+    const proofs: Record<string, Proof> = {};
     const lists = await listsFor(client, merges, known);
+    const complete = await compareAll(client, merges, lists, proofs);
+    const shipped = merges.filter(({ id }) => proofs[id]?.release);
+    const wants = shipped.map(({ id }): Want => ({ id, aspects: ["revert"] }));
+    const found = await readPulls(client, wants);
+    onRead?.(wants, found);
     return {
       proofs,
-      complete: await compareAll(client, merges, lists, proofs),
+      complete: await silence(client, shipped, found, proofs) && complete,
     };
   } catch (error) {
     if (!(error instanceof PrWatchError)) throw error;
-    return { proofs, complete: false };
+    return { proofs: {}, complete: false };
   }
+}
+
+/** Marks the releases that are old, or have the revert too. Tells whether all is known. */
+async function silence(
+  client: Client,
+  shipped: Merge[],
+  found: Map<string, Found>,
+  proofs: Record<string, Proof>,
+): Promise<boolean> {
+  const questions = shipped.flatMap(({ id, foundAt }) => {
+    const [pull, { release }] = [found.get(id), proofs[id]];
+    if (foundAt && !isAfter(release?.at, foundAt)) proofs[id].silent = true;
+    if (
+      !isPull(pull) || !pull.revert?.commit ||
+      !isAfter(release?.at, pull.revert.at)
+    ) return [];
+    return {
+      id,
+      repo: repoOf(pull.key),
+      ref: `refs/tags/${release?.tag}`,
+      commit: pull.revert.commit,
+    };
+  });
+  const answers = await contains(client, questions);
+  for (const [{ id }, hasRevert] of answers) {
+    if (hasRevert === undefined) delete proofs[id];
+    else if (hasRevert) proofs[id].silent = true;
+  }
+  return ![...answers.values()].includes(undefined);
 }
 
 /** Each merge's list, read back as far as the oldest merge in its repository. */

@@ -118,3 +118,49 @@ test("one release is reported for all that it contains, also after a rename", as
   world.repo("a/c").release("v1");
   assertEquals([(await news()).length, await news()], [30, []]);
 });
+
+test("a revert is reported once, and a release that has both is not", async ({ world, check, news }) => {
+  const [first, second] = [world.open("a/b", "A"), world.open("a/b", "B")];
+  await check();
+  const revert = first.merge().revert();
+  assertEquals(await news(), ["merged a/b#1"]);
+  revert.merge();
+  assertEquals([await news(), await news()], [["reverted a/b#1"], []]);
+  second.merge().repository.release("v1");
+  second.revert().merge();
+  assertEquals(await news(), [
+    "reverted a/b#2",
+    "merged a/b#2",
+    "released a/b#2",
+  ]);
+});
+
+test("the revert of an older merge is found in its turn", async ({ world, check, news }) => {
+  await check();
+  const [old] = Array.from(
+    { length: 20 },
+    () => (world.wait(1), world.open("a/b", "A").merge()),
+  );
+  await check();
+  old.revert().merge();
+  assertEquals([await news(), await news(), await news()].flat(), [
+    "reverted a/b#1",
+  ]);
+});
+
+test("what was merged in the month before the first check is followed", async ({ world, news }) => {
+  const tooOld = world.open("a/b", "Too old").merge();
+  world.wait(20);
+  const shipped = world.open("a/b", "Shipped").merge();
+  shipped.repository.release("v1");
+  const recent = world.open("a/b", "Recent").merge();
+  recent.comment("mia", "An old comment");
+  world.wait(20);
+  assertEquals([await news(), await news()], [[], []]);
+  for (const pull of [tooOld, recent]) pull.comment("zed", "This broke mine");
+  recent.repository.release("v2");
+  assertEquals([await news(), await news()], [[
+    "released a/b#3",
+    "comment a/b#3",
+  ], []]);
+});

@@ -6,13 +6,26 @@ import type { Draft } from "./query.ts";
 const ACTOR = "{ __typename login }";
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 const REMARK = `id url body createdAt authorAssociation author ${ACTOR}`;
+const ACT = `createdAt actor ${ACTOR}`;
+const LABELS = "labels(first: 100) { nodes { name } }";
 const REACTED = "reactionGroups { viewerHasReacted }";
 
 /** Scalars only, with all that a merge needs. */
 export const CORE = `id number url title state createdAt updatedAt isDraft
   author ${ACTOR} headRefName headRefOid baseRefName reviewDecision
   closedAt mergedAt mergedBy ${ACTOR} mergeCommit { oid }
-  repository { nameWithOwner isArchived viewerPermission }`;
+  repository { id nameWithOwner isArchived viewerPermission
+    defaultBranchRef { name } }`;
+
+const WORKFLOW_RUN = "workflowRun { id url createdAt event workflow { name } }";
+
+/** `extra` goes into both kinds of run. */
+function runs(page: string, extra = ""): string {
+  return `contexts(${page}) { ${PAGE_INFO} nodes {
+    ... on StatusContext { context state createdAt description targetUrl ${extra} }
+    ... on CheckRun { name conclusion startedAt completedAt title detailsUrl ${extra}
+      checkSuite { app { slug } ${WORKFLOW_RUN} } } } }`;
+}
 
 /** The connections that can run to further pages, given their arguments. */
 export const PAGED = {
@@ -25,20 +38,20 @@ export const PAGED = {
     `comments(${page}) { ${PAGE_INFO} nodes { ${REMARK}
       state publishedAt pullRequestReview { id } } }`,
   threads: (page: string, draft: Draft): string =>
-    `reviewThreads(${page}) { ${PAGE_INFO} nodes { id isResolved
+    `reviewThreads(${page}) { ${PAGE_INFO} nodes { id isResolved isOutdated
       ${PAGED.threadComments(`first: ${draft.shrink(50)}`)} } }`,
   resolved: (page: string): string =>
     `resolved: reviewThreads(${page}) { ${PAGE_INFO} nodes { isResolved } }`,
-  runs: (page: string, draft: Draft): string =>
+  runs: (page: string, draft: Draft, id: string): string =>
     rollup(
-      `state contexts(${page}) { ${PAGE_INFO} nodes {
-        ... on StatusContext { context state createdAt }
-        ... on CheckRun { name conclusion startedAt completedAt
-          checkSuite { app { slug } workflowRun { event workflow { name } } } } } }`,
+      `state ${
+        runs(page, `isRequired(pullRequestId: ${draft.bind("ID", id)})`)
+      }`,
       draft,
     ),
   suites: (page: string): string =>
-    onHead(`checkSuites(${page}) { ${PAGE_INFO} nodes { conclusion } }`),
+    onHead(`checkSuites(${page}) { ${PAGE_INFO}
+      nodes { conclusion ${WORKFLOW_RUN} } }`),
   files: (page: string): string =>
     `files(${page}) { ${PAGE_INFO} nodes { path changeType } }`,
 };
@@ -50,7 +63,8 @@ export const THREAD_COST = 6;
 interface Row {
   /** Server time, in ms. */
   cost: number;
-  text(page: string, draft: Draft): string;
+  /** `id` is that of the pull request, for the one aspect that needs it. */
+  text(page: string, draft: Draft, id: string): string;
 }
 
 const ASPECTS = {
@@ -73,6 +87,21 @@ const ASPECTS = {
   },
   runs: { cost: 20, text: PAGED.runs },
   suites: { cost: 16, text: PAGED.suites },
+  /** GitHub's summary of CI on the tip of the base. */
+  base: { cost: 10, text: () => onBase("state") },
+  baseRuns: { cost: 20, text: (page) => onBase(runs(page)) },
+  protection: {
+    cost: 0,
+    text: () =>
+      `baseRef { refUpdateRule {
+        viewerCanPush requiresConversationResolution requiresSignatures } }`,
+  },
+  /** The open pull request whose branch is its base. */
+  stack: {
+    cost: 6,
+    text: () =>
+      `baseRef { associatedPullRequests(states: OPEN, first: 1) { nodes { number } } }`,
+  },
   mergeState: { cost: 30, text: () => "mergeStateStatus" },
   /** The last merge queue event. */
   queue: {
@@ -87,19 +116,25 @@ const ASPECTS = {
   resolved: { cost: 6, text: PAGED.resolved },
   /** The whole conversation. A team's fields need a scope, so none is asked. */
   talk: {
-    cost: 36,
+    cost: 42,
     text: (page, draft) =>
       `${PAGED.comments(page)} ${PAGED.reviews(page)}
       ${PAGED.threads(page, draft)}
       reviewRequests(first: 100) {
         nodes { requestedReviewer { ... on User { login } } } }
-      events: timelineItems(last: 100,
-        itemTypes: [REVIEW_REQUESTED_EVENT, REOPENED_EVENT]) { nodes {
-        __typename ... on ReopenedEvent { createdAt }
-        ... on ReviewRequestedEvent { createdAt actor ${ACTOR}
-          requestedReviewer { ... on User { login } } } } }
+      ${LABELS}
+      events: timelineItems(last: 100, itemTypes: [
+        REVIEW_REQUESTED_EVENT, LABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
+        CONVERT_TO_DRAFT_EVENT, REOPENED_EVENT, HEAD_REF_FORCE_PUSHED_EVENT
+      ]) { nodes { __typename
+        ... on ReviewRequestedEvent { ${ACT}
+          requestedReviewer { ... on User { login } } }
+        ... on LabeledEvent { ${ACT} label { name } }
+        ... on UnlabeledEvent { ${ACT} label { name } }
+        ... on AssignedEvent { ${ACT} } ... on ConvertToDraftEvent { ${ACT} }
+        ... on ReopenedEvent { ${ACT} } ... on HeadRefForcePushedEvent { ${ACT} } } }
       commits(last: 10) { nodes { commit {
-        oid committedDate author { name user { login } }
+        oid committedDate signature { isValid } author { name user { login } }
         committer { user { login } } } } }`,
   },
   /** Who or what closed it. */
@@ -108,6 +143,24 @@ const ASPECTS = {
     text: () =>
       `ending: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) { nodes {
         ... on ClosedEvent { actor ${ACTOR} closer { ... on Commit { oid } } } } }`,
+  },
+  /** The closing words, and all else that could show that it landed. */
+  closing: {
+    cost: 18,
+    text: () =>
+      `${LABELS} notes: comments(last: 5) { nodes { ${REMARK} } }
+      mentions: timelineItems(last: 10, itemTypes: [REFERENCED_EVENT]) { nodes {
+        __typename
+        ... on ReferencedEvent { ${ACT} isCrossRepository commit { oid message } } } }`,
+  },
+  /** The pull requests that mention it, among which would be a revert. */
+  revert: {
+    cost: 6,
+    text: () =>
+      `citations: timelineItems(last: 20, itemTypes: [CROSS_REFERENCED_EVENT]) {
+        nodes { ... on CrossReferencedEvent { source { ... on PullRequest {
+          number url title body mergedAt mergeCommit { oid } baseRefName
+          author ${ACTOR} repository { nameWithOwner } } } } } }`,
   },
   body: { cost: 0, text: () => "body" },
   /** Its files, and the tip of the base, which `baseRefOid` can trail. */
@@ -136,6 +189,9 @@ export type Aspect = keyof typeof ASPECTS;
 /** All that a `Conversation` takes. */
 export const TALK: Aspect[] = ["pulse", "talk"];
 
+/** All that the `Outcome` of a closed pull request takes. */
+export const ENDING: Aspect[] = ["ending", "closing"];
+
 /** What to read of one pull request. */
 export interface Want {
   id: string;
@@ -149,10 +205,14 @@ export function costOf({ aspects, threads = 0 }: Omit<Want, "id">): number {
     (aspects.includes("talk") ? THREAD_COST * threads : 0);
 }
 
-export function fieldsOf(aspects: Aspect[], draft: Draft): string {
+export function fieldsOf(aspects: Aspect[], draft: Draft, id = ""): string {
   const page = `first: ${draft.shrink(100)}`;
-  const fields = unique(aspects).map((it) => ASPECTS[it].text(page, draft));
+  const fields = unique(aspects).map((it) => ASPECTS[it].text(page, draft, id));
   return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
+}
+
+function onBase(fields: string): string {
+  return `baseRef { target { ... on Commit { statusCheckRollup { ${fields} } } } }`;
 }
 
 function onHead(fields: string): string {

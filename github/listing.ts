@@ -82,28 +82,31 @@ export class Listing {
     return this;
   }
 
-  /** Asks for the next page, which is then given to `add`. */
-  askPage(size: number): Write<ListPage> {
-    const [name, aspects] = [this.#name, this.#aspects];
-    return (draft) => ({
-      name: "List",
-      cost: costOf({ aspects }) * Math.min(size, this.total || size),
-      fields: `viewer { ${name}: pullRequests(${FILTERS[name]},
+  /** Asks for the next page, which is then given to `add`. A retry drops `extra`. */
+  askPage(size: number, extra: Aspect[] = []): Write<ListPage> {
+    const name = this.#name;
+    return (draft) => {
+      const aspects = [...this.#aspects, ...draft.attempt ? [] : extra];
+      return {
+        name: "List",
+        cost: costOf({ aspects }) * Math.min(size, this.total || size),
+        fields: `viewer { ${name}: pullRequests(${FILTERS[name]},
         first: ${draft.shrink(size)},
         after: ${draft.bind("String", this.#pages.at(-1)?.next)}) {
         totalCount ${PAGE_INFO} nodes { ${fieldsOf(aspects, draft)} } } }`,
-      read({ data, errors, partial }): ListPage {
-        const list = viewerSchema.parse(data.viewer)[name];
-        const { nodes, pageInfo } = (aspects.length ? fullPage : thinPage)
-          .parse(list, JITLESS);
-        return {
-          found: toFound(nodes, errors, ["viewer", name, "nodes"]),
-          total: countSchema.parse(list).totalCount,
-          next: pageInfo?.hasNextPage ? pageInfo.endCursor : undefined,
-          partial,
-        };
-      },
-    });
+        read({ data, errors, partial }): ListPage {
+          const list = viewerSchema.parse(data.viewer)[name];
+          const { nodes, pageInfo } = (aspects.length ? fullPage : thinPage)
+            .parse(list, JITLESS);
+          return {
+            found: toFound(nodes, errors, ["viewer", name, "nodes"]),
+            total: countSchema.parse(list).totalCount,
+            next: pageInfo?.hasNextPage ? pageInfo.endCursor : undefined,
+            partial,
+          };
+        },
+      };
+    };
   }
 
   add(page: ListPage): void {

@@ -25,7 +25,7 @@ export async function readRemainders(
     readPages(client, pick(node), {
       id: node.id,
       fields: (page, draft) =>
-        `... on PullRequest { ${CORE} ${PAGED[name](page, draft)} }`,
+        `... on PullRequest { ${CORE} ${PAGED[name](page, draft, node.id)} }`,
       pick(data): Page<T> | null | undefined {
         const next = pullNode.nullable().parse(data);
         return next && pick(next);
@@ -46,7 +46,7 @@ export async function readRemainders(
         id,
         fields: (page) =>
           `... on PullRequestReviewThread {
-          id isResolved ${PAGED.threadComments(page)} }`,
+          id isResolved isOutdated ${PAGED.threadComments(page)} }`,
         pick: (data) => threadNode.nullable().parse(data)?.comments,
       })
     ),

@@ -13,6 +13,7 @@ import {
   CORE,
   CORE_COST,
   costOf,
+  ENDING,
   fieldsOf,
   THREAD_COST,
   type Want,
@@ -20,7 +21,7 @@ import {
 import { readRemainders } from "./paging.ts";
 import type { Draft, Query } from "./query.ts";
 import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
-import { repositoryField } from "./repository.ts";
+import { contains, repositoryField } from "./repository.ts";
 import { nodesOf, type PullNode, pullNode } from "./schema.ts";
 
 /** A node that has yet to be decoded, with the fields that failed beneath it. */
@@ -37,6 +38,8 @@ const DISPENSABLE: Aspect[][] = [["mergeState", "queue"], [
   "status",
   "runs",
   "suites",
+  "base",
+  "baseRuns",
 ]];
 /** More pull requests than this that GitHub cannot answer for are an outage. */
 const MAX_RESCUES = 3;
@@ -83,7 +86,35 @@ export async function readPulls(
   for (const [id, it] of await readPulls(client, again)) {
     found.set(id, isPull(it) ? { ...it, gaps: ["mergeState"] } : it);
   }
+  await confirmLandings(client, found);
   return found;
+}
+
+/** A commit that says that it is a closed pull request has to be on the default branch. */
+async function confirmLandings(
+  client: Client,
+  found: Map<string, Found>,
+): Promise<void> {
+  const questions = [...found].flatMap(([id, pull]) =>
+    isPull(pull)
+      ? (pull.landings ?? []).map((commit) => ({
+        id,
+        pull,
+        commit,
+        repo: repoOf(pull.key),
+        ref: `refs/heads/${pull.defaultBranch}`,
+      }))
+      : []
+  );
+  for (
+    const [{ id, pull, commit }, landed] of await contains(client, questions)
+  ) {
+    if (!landed || !pull.outcome) continue;
+    found.set(id, {
+      ...pull,
+      outcome: { ...pull.outcome, kind: "landed", commit, evidence: "commit" },
+    });
+  }
 }
 
 function lighter(want: Want): Want[] {
@@ -99,13 +130,19 @@ function writePulls(
   wants: Want[],
   draft: Draft,
 ): Query<[Want, Slot | Refusal][]> {
-  const groups = [...groupBy(wants, (want) => want.aspects.join()).values()];
+  // Whether a run is required has to be asked of each pull request by its id.
+  const groups = [
+    ...groupBy(
+      wants,
+      ({ id, aspects }) => aspects.includes("runs") ? id : aspects.join(),
+    ).values(),
+  ];
   return {
     name: "Pulls",
     cost: sum(wants.map(costOf)),
     fields: groups.map((group, i) => {
       const ids = draft.bind("[ID!]!", group.map((want) => want.id));
-      const fields = fieldsOf(group[0].aspects, draft);
+      const fields = fieldsOf(group[0].aspects, draft, group[0].id);
       return `g${i}: nodes(ids: ${ids}) { ... on PullRequest { ${fields} } }`;
     }).join(" "),
     read: ({ data, errors }) =>
@@ -193,7 +230,7 @@ export async function withOutcomes(
 ): Promise<Found[]> {
   const wants = pulls.filter(({ state }) => state === "CLOSED").map((
     { id },
-  ): Want => ({ id, aspects: ["ending"] }));
+  ): Want => ({ id, aspects: ENDING }));
   const read = await readPulls(client, wants);
   return pulls.map((pull) => read.get(pull.id) ?? pull);
 }

@@ -1,7 +1,7 @@
 // The shape of GitHub's answers to `fields.ts`. An aspect that was not asked is
 // absent, and other people's one-line texts are cleaned on the way in.
 import * as z from "zod";
-import { time } from "../model/schema.ts";
+import { maybeFlag, maybeText, time } from "../model/schema.ts";
 import { oneLine } from "../model/text.ts";
 
 export interface Page<T> {
@@ -30,7 +30,7 @@ export const line = z.string().transform(oneLine);
 const actor = z.object({ __typename: z.string(), login: line }).nullable();
 const reviewer = z.object({ login: line.optional() }).nullish();
 const object = z.object({ oid: z.string().optional() }).nullable();
-const ref = z.object({ target: object }).nullish();
+
 export const repoName = z.string().regex(/^[\w.-]+\/[\w.-]+$/);
 
 const remark = z.object({
@@ -53,30 +53,69 @@ const remark = z.object({
 export const threadNode = z.object({
   id: z.string(),
   isResolved: z.boolean(),
+  isOutdated: z.boolean().optional(),
   comments: pageOf(remark),
 });
 
+const workflowRun = z.object({
+  id: z.string(),
+  url: line,
+  createdAt: time,
+  event: z.string(),
+  workflow: z.object({ name: line }),
+}).nullish();
+
 const run = z.union([
-  z.object({ context: line, state: z.string(), createdAt: time }),
+  z.object({
+    context: line,
+    state: z.string(),
+    createdAt: time,
+    description: line.nullish(),
+    targetUrl: line.nullish(),
+    isRequired: maybeFlag,
+  }),
   z.object({
     name: line,
     conclusion: z.string().nullable(),
     startedAt: time.nullable(),
     completedAt: time.nullable(),
+    title: line.nullish(),
+    detailsUrl: line.nullish(),
+    isRequired: maybeFlag,
     checkSuite: z.object({
       app: z.object({ slug: z.string() }).nullable(),
-      workflowRun: z.object({
-        event: z.string(),
-        workflow: z.object({ name: z.string() }),
-      }).nullable(),
+      workflowRun,
     }),
   }),
 ]);
 
-const rollup = z.object({
-  state: z.string(),
-  contexts: pageOf(run).optional(),
+const rollup = z.object({ state: z.string(), contexts: pageOf(run).optional() })
+  .nullish();
+
+const baseRef = z.object({
+  target: z.object({ oid: maybeText, statusCheckRollup: rollup }).nullish(),
+  refUpdateRule: z.object({
+    viewerCanPush: z.boolean(),
+    requiresConversationResolution: z.boolean(),
+    requiresSignatures: z.boolean(),
+  }).nullish(),
+  associatedPullRequests: pageOf(z.object({ number: z.number() })).optional(),
 }).nullish();
+
+/** An issue that mentions a pull request has none of these fields. */
+const citation = z.object({
+  source: z.object({
+    number: z.number(),
+    url: line,
+    title: line,
+    body: z.string(),
+    mergedAt: time.nullable(),
+    mergeCommit: object,
+    baseRefName: z.string(),
+    author: actor,
+    repository: z.object({ nameWithOwner: repoName }),
+  }).nullable().catch(null),
+});
 
 const tail = z.object({
   totalCount: z.number(),
@@ -91,6 +130,9 @@ const event = z.object({
   createdAt: time.optional(),
   actor: actor.optional(),
   requestedReviewer: reviewer,
+  label: z.object({ name: line }).optional(),
+  isCrossRepository: maybeFlag,
+  commit: z.object({ oid: z.string(), message: z.string() }).nullish(),
 });
 
 /** What `CORE` asks for. */
@@ -116,6 +158,8 @@ export const coreNode = z.object({
     nameWithOwner: repoName,
     isArchived: z.boolean(),
     viewerPermission: z.string().nullable(),
+    id: maybeText,
+    defaultBranchRef: z.object({ name: z.string() }).nullish(),
   }),
 });
 
@@ -130,7 +174,9 @@ export const pullNode = coreNode.extend({
   head: pageOf(z.object({
     commit: z.object({
       statusCheckRollup: rollup,
-      checkSuites: pageOf(z.object({ conclusion: z.string().nullable() }))
+      checkSuites: pageOf(
+        z.object({ conclusion: z.string().nullable(), workflowRun }),
+      )
         .nullish(),
     }),
   })).optional(),
@@ -141,20 +187,25 @@ export const pullNode = coreNode.extend({
   reviews: pageOf(remark).nullish(),
   reviewThreads: pageOf(threadNode).optional(),
   reviewRequests: pageOf(z.object({ requestedReviewer: reviewer })).nullish(),
+  labels: pageOf(z.object({ name: line })).nullish(),
   events: pageOf(event).optional(),
   commits: pageOf(z.object({
     commit: z.object({
       oid: z.string(),
       committedDate: time,
+      signature: z.object({ isValid: z.boolean() }).nullish(),
       author: z.object({ name: z.string().nullable(), user: reviewer })
         .nullable(),
       committer: z.object({ user: reviewer }).nullable(),
     }),
   })).optional(),
   ending: pageOf(z.object({ actor, closer: object })).optional(),
+  notes: pageOf(remark).optional(),
+  mentions: pageOf(event).optional(),
+  citations: pageOf(citation).optional(),
 
   body: z.string().optional(),
-  baseRef: ref,
+  baseRef,
   files: pageOf(z.object({ path: z.string(), changeType: z.string() }))
     .nullish(),
   closingIssuesReferences: pageOf(z.object({
@@ -162,7 +213,7 @@ export const pullNode = coreNode.extend({
     repository: z.object({ nameWithOwner: repoName }),
   })).nullish(),
 
-  headRef: ref,
+  headRef: z.object({ target: object }).nullish(),
   headRepository: z.object({
     nameWithOwner: repoName,
     isArchived: z.boolean(),
@@ -173,6 +224,8 @@ export const pullNode = coreNode.extend({
 export type PullNode = z.infer<typeof pullNode>;
 export type RemarkNode = z.infer<typeof remark>;
 export type RunNode = z.infer<typeof run>;
+export type RollupNode = z.infer<typeof rollup>;
+export type WorkflowRunNode = z.infer<typeof workflowRun>;
 export type ActorNode = z.infer<typeof actor>;
 
 export function headOf(

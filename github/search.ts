@@ -3,7 +3,7 @@ import { chunk, sum } from "../model/collections.ts";
 import type { Found } from "../model/pull.ts";
 import { askInBatches } from "./batch.ts";
 import type { Client } from "./client.ts";
-import { type Aspect, costOf, fieldsOf } from "./fields.ts";
+import { type Aspect, costOf, ENDING, fieldsOf } from "./fields.ts";
 import { toFound } from "./pulls.ts";
 import { refusalOf } from "./reply.ts";
 import { pageOf, pullNode } from "./schema.ts";
@@ -21,7 +21,7 @@ export interface Search {
 export const MAX_WORDS = 6;
 const MAX_WORD_LENGTH = 36;
 const SEARCHES_A_REQUEST = 10;
-const ASPECTS: Aspect[] = ["body", "ending"];
+const ASPECTS: Aspect[] = ["body", ...ENDING];
 
 const resultSchema = pageOf(pullNode).nullable();
 

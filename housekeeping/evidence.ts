@@ -4,10 +4,10 @@ import { type Aspect, TALK } from "../github/fields.ts";
 import { findByKey, readPulls } from "../github/pulls.ts";
 import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import type { Tracked } from "../model/snapshot.ts";
-import { isBot } from "../rules/bots.ts";
+import { botsIn } from "../rules/bots.ts";
 import { digest } from "../rules/conversation.ts";
 import type { Moment } from "../rules/moment.ts";
-import { isApproved } from "../rules/reasons.ts";
+import { isApproved } from "../rules/situation.ts";
 
 /** A pull request with what it changes. */
 export type Detailed = Pull & { files: string[] };
@@ -51,9 +51,10 @@ function reviewedOf(pull: Pull, moment: Moment): Reviewed {
   if (!conversation) return "none";
   const talk = digest({ ...pull, conversation }, undefined, moment);
   if (isApproved({ facts: pull, talk })) return "approved";
+  const isBot = botsIn(pull, moment.policy.bots);
   const reviewed = conversation.remarks.some(({ kind, author }) =>
     kind !== "comment" && author.login !== moment.login &&
-    !isBot(author, moment.policy.bots)
+    !isBot(author)
   );
   return reviewed ? "reviewed" : "none";
 }

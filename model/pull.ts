@@ -44,16 +44,26 @@ export interface Pull extends Subject {
   commit: string;
   /** The name of its base branch. */
   base: string;
+  /** The name of its repository's default branch. */
+  defaultBranch?: string;
+  /** GitHub's node id of its repository. */
+  repoId?: string;
   /** Whether it is a draft. */
   draft: boolean;
   /** Whether its repository is archived. */
   frozen: boolean;
   /** Whether the user has write access to its repository. */
   canMerge?: boolean;
+  /** Whether the user administers its repository. */
+  admin?: boolean;
   /** GitHub's review decision; `null` where no review is required. */
   decision?: string | null;
   /** How it ended. */
   outcome?: Outcome;
+  /** Of a closed one: commits that land it, if they are on the default branch. */
+  landings?: string[];
+  /** The merged pull request that reverts it; `null` where there is none. */
+  revert?: Revert | null;
   /** A fingerprint that changes with each new comment or review. */
   lastRemarks?: string;
   /** A fingerprint of which threads are resolved; empty with no threads. */
@@ -88,14 +98,50 @@ export interface Head {
 
 /** How a pull request ended. */
 export interface Outcome {
-  /** `landed` means closed by a commit, and no more than that. */
+  /** `landed` means closed, with `evidence` that its change went in. */
   kind: "merged" | "closed" | "landed";
   /** When. */
   at: string;
   /** By whom, if GitHub says. */
   by?: string;
-  /** The merge commit, or the commit that closed it. */
+  /** The merge commit, or the commit that landed it. */
   commit?: string;
+  /** Of a merge: the branch that it went into, unless that is the default. */
+  base?: string;
+  /** What shows that it landed. */
+  evidence?: "closing_commit" | "note" | "title" | "label" | "commit";
+  /** The closing words, also a robot's. */
+  note?: Comment;
+}
+
+/** A merged pull request that undoes one of the user's. */
+export interface Revert {
+  /** Its key. */
+  key: string;
+  /** Its page on GitHub. */
+  url: string;
+  /** When it was merged. */
+  at: string;
+  /** Who opened it. */
+  by: string;
+  /** Its merge commit. */
+  commit?: string;
+}
+
+/** Somebody else's comment or review. */
+export interface Comment {
+  /** GitHub's node id. */
+  id: string;
+  /** What kind of remark it is. */
+  kind: Remark["kind"];
+  /** The login of its writer. */
+  by: string;
+  /** When it was submitted. */
+  at: string;
+  /** Its first words. */
+  quote: string;
+  /** Its link. */
+  url: string;
 }
 
 /** The state of CI on the head commit; `none` where nothing runs. */
@@ -111,8 +157,47 @@ export interface Run {
   result?: string;
   /** Absent while it is queued. */
   startedAt?: string;
-  /** When it finished. */
-  endedAt?: string;
+  /** When it finished. */ endedAt?: string;
+  /** The run of the workflow that it is a job of. */
+  workflow?: WorkflowRun;
+  /** Whether the base branch requires it. */
+  required?: boolean;
+  /** What it says of itself, in one line. */
+  summary?: string;
+  /** Its link. */
+  url?: string;
+}
+
+/** One run of a workflow. A later run of the same `source` replaces it whole. */
+export interface WorkflowRun {
+  /** GitHub's node id. */
+  id: string;
+  /** The workflow's name. */
+  name: string;
+  /** The event that started it. */
+  event: string;
+  /** When it was created. */
+  at: string;
+}
+
+/** A check suite. It exists before, and even without, any run. */
+export interface Suite {
+  /** Its conclusion; absent while it is unfinished. */
+  result?: string;
+  /** Absent where it is an app's, which may stay idle for ever. */
+  workflow?: WorkflowRun;
+  /** The link to the workflow's run. */
+  url?: string;
+}
+
+/** What the base branch's protection says to the user. */
+export interface Protection {
+  /** Whether they may push to it. */
+  canPush: boolean;
+  /** Whether every thread has to be resolved. */
+  resolution: boolean;
+  /** Whether every commit has to be signed. */
+  signatures: boolean;
 }
 
 /** What can change with no sign in `updatedAt`. */
@@ -121,8 +206,14 @@ export interface Status {
   rollup?: CiState;
   /** What the rollup sums up; `null` for one that cannot be read. */
   runs?: (Run | null)[];
-  /** Whether workflows await a maintainer's approval. */
-  held?: boolean;
+  /** The check suites of the head commit. */
+  suites?: Suite[];
+  /** CI on the tip of the base branch. */
+  baseCi?: Pick<Status, "rollup" | "runs">;
+  /** `null` where GitHub shows no protection. */
+  protection?: Protection | null;
+  /** The number of the open pull request whose branch is its base. */
+  stackedOn?: number | null;
   /** Whether it conflicts with its base. */
   conflict?: boolean;
   /** GitHub's `mergeStateStatus`. */
@@ -159,9 +250,9 @@ export interface Remark {
   author: Actor;
   /** Whether the author is an owner, member or collaborator, or can push. */
   privileged: boolean;
-  /** When it was submitted. */
-  at: string;
-  /** Its Markdown. */
+  /** Whether GitHub calls the author a contributor, as it does a private member. */
+  contributor?: boolean;
+  /** When it was submitted. */ at: string; /** Its Markdown. */
   body: string;
   /** Its link. */
   url: string;
@@ -170,7 +261,12 @@ export interface Remark {
   /** Of a review: the commit that was reviewed. */
   commit?: string;
   /** Of an inline comment: its thread, and the review that it came with. */
-  thread?: { id: string; resolved: boolean; review?: string };
+  thread?: {
+    id: string;
+    resolved: boolean;
+    outdated?: boolean;
+    review?: string;
+  };
 }
 
 /** Everything that was said and asked on a pull request. */
@@ -179,15 +275,47 @@ export interface Conversation {
   seenAs: { updatedAt: string; commit: string; lastRemarks?: string };
   /** Oldest first. An empty review that only wraps a reply is left out. */
   remarks: Remark[];
-  /** Who was asked to review, and where known by whom and when. */
-  requests: { reviewer: string; by?: Actor; at?: string }[];
-  /**
-   * The last few commits, oldest first, dated by their authors' clocks. One is
-   * the user's `own` unless it is known to be somebody else's.
-   */
-  commits: { id: string; at: string; author: Actor; own: boolean }[];
-  /** When it was last reopened. */
-  reopenedAt?: string;
+  /** Who is asked to review at present. */
+  reviewers?: string[];
+  /** Its labels. */
+  labels?: string[];
+  /** The latest of what else was done to it, oldest first. */
+  acts?: Act[];
+  /** The last few commits, oldest first. */
+  commits: Commit[];
+}
+
+/** Something that was done to a pull request, other than a remark. */
+export interface Act {
+  /** What. */
+  kind:
+    | "asked"
+    | "labelled"
+    | "unlabelled"
+    | "assigned"
+    | "drafted"
+    | "reopened"
+    | "forced";
+  /** Who did it. */
+  by: Actor;
+  /** When. */
+  at: string;
+  /** The label, or the login of whoever was asked to review. */
+  what?: string;
+}
+
+/** A commit of a pull request. */
+export interface Commit {
+  /** Its id. */
+  id: string;
+  /** When it was made, by its maker's clock. */
+  at: string;
+  /** Its committer, or its author where GitHub committed for them. */
+  by: Actor;
+  /** Whether it is the user's, as it is unless known to be somebody else's. */
+  own: boolean;
+  /** Whether it lacks a valid signature. */
+  unsigned?: boolean;
 }
 
 /** A published release. */
@@ -215,6 +343,8 @@ export interface Refusal {
 export interface Proof {
   /** The first release that contains it. */
   release?: Release;
+  /** Whether that release is no news: it is old, or has the revert too. */
+  silent?: boolean;
   /** The tags that do not. */
   notIn: string[];
   /** The time of the newest release, once none up to it is left to ask. */

@@ -1,12 +1,13 @@
 // What was last read of an open pull request, in the form that decides its
 // turn. It is only a cache: all of it can be read from GitHub again.
 import * as z from "zod";
-import type { CiState, Status } from "./pull.ts";
+import type { CiState, Comment, Protection, Status } from "./pull.ts";
 import {
   type AskCode,
-  type Comment,
   commentSchema,
   commentShape,
+  type Failure,
+  failureSchema,
 } from "./report.ts";
 import {
   maybeFlag,
@@ -29,25 +30,39 @@ export interface Reading {
 }
 
 /** The last known value of each fact, for one head commit. */
-export interface Facts extends Omit<Status, "runs"> {
+export interface Facts extends Omit<Status, "runs" | "suites" | "baseCi"> {
   /** The head commit. */
   commit: string;
   /** Whether the user has write access. */
   canMerge?: boolean;
+  /** Whether the user administers the repository. */
+  admin?: boolean;
   /** GitHub's review decision. */
   decision?: string | null;
   /** The real state of CI. */
   ci?: Ci;
+  /** Whether workflows await a maintainer's approval. */
+  held?: boolean;
+  /** When GitHub last said whether it conflicts. */
+  mergeableAt?: string;
+  /** Whether it did not say so the last time that it was asked. */
+  unsure?: boolean;
 }
 
 /** CI as the user would read it, without superseded runs. */
 export interface Ci {
-  /** The overall state. */
+  /** It is `red` only for a failure that is the user's to fix. */
   state: CiState;
-  /** The names of the checks that failed. */
+  /** The names of those failures. */
   failing?: string[];
   /** When the last of them failed. */
   failedAt?: string;
+  /** Every check that failed. */
+  failures?: Failure[];
+  /** Whether the check suites show something that the runs do not. */
+  bySuites?: boolean;
+  /** Whether CI is red on the base branch too. */
+  baseRed?: boolean;
 }
 
 /** The digest of a conversation. It stands in for reading that again. */
@@ -64,6 +79,20 @@ export interface Talk {
   answeredRequest: boolean;
   /** Whether an answered, unresolved thread awaits its reviewer. */
   answeredThread: boolean;
+  /** Whether any other thread is unresolved. */
+  looseThread?: boolean;
+  /** The labels that call on the user, with the time at which each was set. */
+  claims?: Dated[];
+  /** The label, or the start of the title, that holds the merge back. */
+  hold?: string;
+  /** The order to merge, while it stands. */
+  order?: Dated;
+  /** Who else made it a draft. */
+  drafted?: Dated;
+  /** Whether one of the user's commits is unsigned. */
+  unsigned?: boolean;
+  /** Those who spoke and are not known as maintainers. */
+  outsiders?: string[];
   /** The maintainers whose approval stands. */
   approvers: string[];
   /** Whether a reaction, dismissal or request, unseen by a probe, may move `asks`. */
@@ -82,6 +111,18 @@ export interface Talk {
 export interface Ask extends Comment {
   /** In what way. */
   code: AskCode;
+  /** Of a warning: when the pull request will be closed, if it says. */
+  deadline?: string;
+  /** Of a robot's thread: whether the user has answered it. */
+  answered?: boolean;
+}
+
+/** A label or a login, and when it came into play. */
+export interface Dated {
+  /** The label or the login. */
+  name: string;
+  /** When, if GitHub says. */
+  at?: string;
 }
 
 /** A commit, and the best known time of its push. */
@@ -118,12 +159,24 @@ const ciState = z.enum(["green", "red", "pending", "none"]);
 const factsSchema = objectOf<Facts>({
   commit: z.string(),
   canMerge: maybeFlag,
+  admin: maybeFlag,
+  mergeableAt: maybeTime,
+  unsure: maybeFlag,
+  stackedOn: z.number().nullish(),
+  protection: objectOf<Protection>({
+    canPush: z.boolean(),
+    resolution: z.boolean(),
+    signatures: z.boolean(),
+  }).nullish(),
   decision: z.string().nullish(),
   rollup: ciState.optional(),
   ci: objectOf<Ci>({
     state: ciState,
     failing: strings.optional(),
     failedAt: maybeTime,
+    failures: z.array(failureSchema).optional(),
+    bySuites: maybeFlag,
+    baseRed: maybeFlag,
   }).optional(),
   held: maybeFlag,
   conflict: maybeFlag,
@@ -138,6 +191,8 @@ const factsSchema = objectOf<Facts>({
 
 const pushSchema = objectOf<Push>({ commit: z.string(), at: time });
 
+const datedSchema = objectOf<Dated>({ name: z.string(), at: maybeTime });
+
 const talkSchema = objectOf<Talk>({
   updatedAt: time,
   mark: z.string(),
@@ -146,9 +201,18 @@ const talkSchema = objectOf<Talk>({
     ...commentShape,
     // A later version's code matches no rule here.
     code: z.string() as z.ZodType<AskCode>,
+    deadline: maybeTime,
+    answered: maybeFlag,
   })),
   answeredRequest: z.boolean(),
   answeredThread: z.boolean(),
+  looseThread: maybeFlag,
+  claims: z.array(datedSchema).optional(),
+  hold: maybeText,
+  order: datedSchema.optional(),
+  drafted: datedSchema.optional(),
+  unsigned: maybeFlag,
+  outsiders: strings.optional(),
   approvers: strings,
   volatile: z.boolean(),
   push: pushSchema,

@@ -1,6 +1,6 @@
 // What a check tells its user: the types, and the schemas that mirror them.
 import * as z from "zod";
-import type { Outcome, Remark, Subject } from "./pull.ts";
+import type { Comment, Outcome, Subject } from "./pull.ts";
 import {
   maybeFlag,
   maybeText,
@@ -17,15 +17,22 @@ export type Turn = "you" | "waiting" | "ready" | "unknown";
 /** The rules that give a turn. `docs/turn.md` describes each. */
 export type ReasonCode =
   | AskCode
+  | "drafted"
   | "ci_failed"
+  | "unsigned"
   | "conflict"
+  | "labelled"
   | "left_queue"
   | "behind"
   | "blocked"
   | "draft"
+  | "ci_other"
   | "ci_running"
   | "ci_held"
   | "queued"
+  | "merge_ordered"
+  | "on_hold"
+  | "stacked"
   | "answered"
   | "unreviewed"
   | "ci_unknown"
@@ -36,12 +43,36 @@ export type ReasonCode =
   | "mergeable"
   | "archived";
 
-/** The ways in which a remark can wait for the user's answer. */
+/** The ways in which a remark can wait for the user. */
 export type AskCode =
   | "changes_requested"
   | "thread"
-  | "still_unresolved"
-  | "commented";
+  | "commented"
+  | "handed_back"
+  | "delegated"
+  | "closing"
+  | "robot_thread"
+  | "still_unresolved";
+
+/** A check that failed. */
+export interface Failure {
+  /** Its name. */
+  name: string;
+  /** The first four are the user's to fix. `docs/turn.md` describes each. */
+  class:
+    | "required"
+    | "workflow"
+    | "external"
+    | "agreement"
+    | "optional"
+    | "consent"
+    | "base"
+    | "cancelled";
+  /** The workflow that it is a job of. */
+  workflow?: string;
+  /** Its link. */
+  url?: string;
+}
 
 /** One reason for a turn. */
 export interface Reason {
@@ -57,24 +88,14 @@ export interface Reason {
   url?: string;
   /** A short quote of that comment or review. */
   quote?: string;
-  /** The checks that failed. */
+  /** The names of the checks behind it. */
   checks?: string[];
-}
-
-/** Somebody else's comment or review. */
-export interface Comment {
-  /** GitHub's node id. */
-  id: string;
-  /** What kind of remark it is. */
-  kind: Remark["kind"];
-  /** The login of its writer. */
-  by: string;
-  /** When it was submitted. */
-  at: string;
-  /** Its first words. */
-  quote: string;
-  /** Its link. */
-  url: string;
+  /** Every check that failed, with its class. */
+  failures?: Failure[];
+  /** The label behind it. */
+  label?: string;
+  /** When GitHub last said if it can be merged, where it did not say now. */
+  asOf?: string;
 }
 
 /** When something was recorded, and the pull request's head at that time. */
@@ -116,6 +137,14 @@ export type Change =
   | { kind: "released"; at: string; tag: string; releaseUrl: string } & {
     prerelease: boolean;
   }
+  | {
+    kind: "reverted";
+    at: string;
+    by: string;
+    revert: string;
+    revertUrl: string;
+  }
+  | { kind: "pushed"; at: string; by: string; commits: string[] }
   | { kind: "frozen" }
   | { kind: "unresolved"; reason: string };
 
@@ -172,11 +201,13 @@ export interface Log {
 export const DELTA_KINDS = [
   "needs_you",
   "ready",
+  "reverted",
   "merged",
   "landed",
   "closed",
   "released",
   "reopened",
+  "pushed",
   "comment",
   "unresolved",
   "frozen",
@@ -210,6 +241,23 @@ export const subjectShape: Shape<Subject> = {
 };
 export const subjectSchema = objectOf<Subject>(subjectShape);
 
+export const failureShape: Shape<Failure> = {
+  name: z.string(),
+  class: z.enum([
+    "required",
+    "workflow",
+    "external",
+    "agreement",
+    "optional",
+    "consent",
+    "base",
+    "cancelled",
+  ]),
+  workflow: maybeText,
+  url: maybeText,
+};
+export const failureSchema = objectOf<Failure>(failureShape);
+
 const reasonsSchema = z.array(objectOf<Reason>({
   // A later version's code is shown by its text.
   code: z.string() as z.ZodType<ReasonCode>,
@@ -219,6 +267,9 @@ const reasonsSchema = z.array(objectOf<Reason>({
   url: maybeText,
   quote: maybeText,
   checks: strings.optional(),
+  failures: z.array(failureSchema).optional(),
+  label: maybeText,
+  asOf: maybeTime,
 }));
 
 export const commentShape: Shape<Comment> = {
@@ -249,6 +300,10 @@ export const outcomeShape: Shape<Outcome> = {
   at: time,
   by: maybeText,
   commit: maybeText,
+  base: maybeText,
+  evidence: z.enum(["closing_commit", "note", "title", "label", "commit"])
+    .optional().catch(undefined),
+  note: commentSchema.optional(),
 };
 
 const standingShape: Shape<Standing> = {
@@ -291,6 +346,13 @@ const DELTAS = [
     releaseUrl: z.string(),
     prerelease: z.boolean(),
   }),
+  event(["reverted"], {
+    at: time,
+    by: z.string(),
+    revert: z.string(),
+    revertUrl: z.string(),
+  }),
+  event(["pushed"], { at: time, by: z.string(), commits: strings }),
   event(["frozen"], {}),
   event(["unresolved"], { reason: z.string() }),
 ];

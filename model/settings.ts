@@ -17,6 +17,8 @@ export interface DiffOptions {
   ignoreRepos?: string[];
   /** Further logins to treat as bots. */
   bots?: string[];
+  /** A project's own labels that make it the user's turn, or make it wait. */
+  labels?: { you?: string[]; waiting?: string[] };
   /** Kinds of delta to consume without reporting. */
   mute?: Delta["kind"][];
 }
@@ -29,6 +31,7 @@ export const DEFAULTS: Policy = {
   pruneDays: 90,
   ignoreRepos: [],
   bots: [],
+  labels: {},
   mute: [],
 };
 
@@ -91,6 +94,11 @@ const host = parsed(
       ?.[1],
   "a host name such as github.com, with no port or path",
 );
+const labels = z.array(
+  parsed((text) => text.trim(), "the name of a label"),
+  "a list of labels",
+).optional();
+const LABELS = 'an object such as {"you": ["fix it"], "waiting": ["qa"]}';
 const score = z.number(SCORE).gt(0, SCORE).max(1, SCORE);
 
 export const settingsSchema = z.strictObject(
@@ -116,6 +124,7 @@ export const settingsSchema = z.strictObject(
       parsed((text) => text.trim().match(/^\S+$/)?.[0], "a login"),
       "a list of logins",
     ).optional(),
+    labels: z.strictObject({ you: labels, waiting: labels }, LABELS).optional(),
     mute: z.array(
       z.enum(DELTA_KINDS, `one of ${DELTA_KINDS.join(", ")}`),
       'a list of kinds such as ["stale"]',
@@ -156,7 +165,7 @@ export function parseInput<T>(
   throw new PrWatchError(
     code,
     intro +
-      (issue.code === "unrecognized_keys"
+      (issue.code === "unrecognized_keys" && !issue.path.length
         ? `${name(issue.keys[0])} is unknown. Use one of: ` +
           `${Object.keys(schema.shape).map(name).join(", ")}.`
         : `${key} is ${given}, but must be ${issue.message}.`),

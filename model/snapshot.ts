@@ -10,6 +10,7 @@ import type {
   Proof,
   Refusal,
   Release,
+  Revert,
   State,
 } from "./pull.ts";
 import { type Reading, readingSchema } from "./reading.ts";
@@ -47,6 +48,8 @@ export interface Snapshot {
   checks?: number;
   /** How far finished pull requests have been listed. */
   scan?: Scan;
+  /** Who has shown power in the repository with each id. */
+  maintainers?: { id: string; logins: string[] }[];
   /** The notices of the last check. */
   notices?: string[];
   /** What was reported, oldest first. */
@@ -89,7 +92,7 @@ export interface Entry {
 
 /** Which remarks are no longer news. */
 export interface Heard {
-  /** The ids of other people's remarks. */
+  /** The ids of other people's remarks and commits. */
   ids?: string[];
   /** The fingerprint of the comments and reviews in `ids`. */
   lastRemarks?: string;
@@ -131,6 +134,10 @@ export interface Ending {
   reportedAt?: string;
   /** What is proven about its releases. */
   shipping?: Proof;
+  /** The pull request that reverted it. */
+  revert?: Revert;
+  /** Where it was merged before the first check: the time of that check. */
+  foundAt?: string;
 }
 
 /** How far finished pull requests have been listed, by GitHub's clock. */
@@ -182,9 +189,18 @@ const endingSchema = objectOf<Ending>({
       at: time,
       prerelease: z.boolean(),
     }).optional(),
+    silent: maybeFlag,
     notIn: strings,
     readTo: maybeTime,
   }).optional(),
+  revert: objectOf<Revert>({
+    key: z.string(),
+    url: z.string(),
+    at: time,
+    by: z.string(),
+    commit: maybeText,
+  }).optional(),
+  foundAt: maybeTime,
 });
 
 const entrySchema = objectOf<Entry>({
@@ -238,6 +254,8 @@ export const snapshotSchema = objectOf<Snapshot>({
     hidden: maybeFlag,
     finished: maybeNumber,
   }).optional(),
+  maintainers: z.array(z.object({ id: z.string(), logins: strings }))
+    .optional(),
   notices: strings.optional(),
   log: z.array(loggedSchema).optional(),
 });

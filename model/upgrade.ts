@@ -81,11 +81,21 @@ function regroup(entry: Json): Json {
           unreadable,
           archived,
           reading,
-          told: { ids: told, unannounced, foundAt },
+          told: { ids: perCheck(told, facts), unannounced, foundAt },
         },
       }
       : { ending: { outcome, reportedAt, shipping } },
   };
+}
+
+/** Version 1 told of red CI once for a commit, and now each check counts. */
+function perCheck(told: unknown, facts: unknown): unknown {
+  if (!Array.isArray(told) || !isRecord(facts) || !isRecord(facts.ci)) {
+    return told;
+  }
+  const id = `ci_failed:${facts.commit}`;
+  const failing = told.includes(id) ? [facts.ci.failing ?? []].flat() : [];
+  return [...told, ...failing.map((name) => `${id}:${name}`)];
 }
 
 /** The digest serves `--offline`. Its mark fits no rules, so a check redoes it. */

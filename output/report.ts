@@ -1,8 +1,9 @@
 // The wording of a check and of the log.
 import { groupBy, unique } from "../model/collections.ts";
+import type { Comment, Outcome } from "../model/pull.ts";
 import {
-  type Comment,
   DELTA_KINDS,
+  type Failure,
   groupOf,
   GROUPS,
   type Log,
@@ -12,7 +13,7 @@ import {
   type Report,
   type Standing,
 } from "../model/report.ts";
-import { listSome } from "../model/text.ts";
+import { listSome, plural } from "../model/text.ts";
 import { ago } from "../model/time.ts";
 import type { Detail, Item, Section, Tone, View, Voice } from "./view.ts";
 
@@ -24,11 +25,13 @@ const ORDER: Kind[] = [...DELTA_KINDS, "archived", "unarchived"];
 const HEADINGS: Record<Kind, [string, Tone]> = {
   needs_you: ["Needs you", "urgent"],
   ready: ["Ready", "good"],
+  reverted: ["Reverted", "urgent"],
   merged: ["Merged", "good"],
   landed: ["Landed", "good"],
   closed: ["Closed", "caution"],
   released: ["Released", "good"],
   reopened: ["Reopened", "plain"],
+  pushed: ["Pushed to by others", "caution"],
   comment: ["Comments", "plain"],
   unresolved: ["Unresolved", "caution"],
   frozen: ["Frozen", "caution"],
@@ -54,6 +57,21 @@ const DEEDS: Record<Comment["kind"], string> = {
   approval: "approved",
   change_request: "requested changes",
   dismissed: "left a review, since dismissed,",
+};
+
+const EVIDENCE: Record<NonNullable<Outcome["evidence"]>, string> = {
+  closing_commit: "a commit closed it",
+  note: "the closing note says so",
+  title: "its new title says so",
+  label: "a label says so",
+  commit: "a commit on the default branch says so",
+};
+
+const EXCUSES: Partial<Record<Failure["class"], string>> = {
+  optional: "optional",
+  consent: "awaits a member's consent",
+  base: "fails on the base too",
+  cancelled: "cancelled",
 };
 
 export function reportView(report: Report, voice: Voice): View {
@@ -139,8 +157,9 @@ function eventItem(events: LogEvent[], voice: Voice): Item {
   const reasons = events.flatMap((event) =>
     event.kind !== "stale" && "reasons" in event ? event.reasons : []
   );
-  // A remark that is a reason is not listed again as a comment.
-  const shown = new Set(reasons.map(({ id }) => id));
+  // A remark that is a reason or a closing note is not listed again as a comment.
+  const notes = events.flatMap((it) => "note" in it && it.note || []);
+  const shown = new Set([...reasons, ...notes].map(({ id }) => id));
   const details = events.flatMap((event) => detailsOf(event, shown, voice));
   return { name: key, title, url, details };
 }
@@ -153,13 +172,29 @@ function detailsOf(
   const when = "at" in event ? ago(event.at, voice.now) : "";
   const by = "by" in event && event.by ? ` by ${event.by}` : "";
   switch (event.kind) {
-    case "merged":
-      return [{ text: `merged ${when}${by}` }];
+    case "merged": {
+      const into = event.base ? ` into ${voice.name(event.base)}` : "";
+      return [{ text: `merged${into} ${when}${by}` }];
+    }
     case "closed":
-      return [{ text: `closed without merge ${when}${by}` }];
-    case "landed":
+    case "landed": {
+      const { kind, commit, evidence = "closing_commit", note } = event;
+      const as = commit ? ` as ${commit.slice(0, 7)}` : "";
+      const text = kind === "closed"
+        ? `closed without merge ${when}${by}`
+        : `landed ${when}${as}: ${EVIDENCE[evidence]}`;
+      return [{ text }, ...note ? [commentDetail(note, voice)] : []];
+    }
+    case "reverted":
       return [{
-        text: `closed ${when} by commit ${event.commit?.slice(0, 7)}`,
+        text: `reverted ${when}${by} in ${event.revert}`,
+        url: event.revertUrl,
+      }];
+    case "pushed":
+      return [{
+        text: `${event.by} pushed ${
+          plural(event.commits.length, "commit")
+        } ${when}: pull before you push again`,
       }];
     case "released": {
       const what = event.prerelease ? "prerelease " : "";
@@ -233,18 +268,31 @@ function standingDetails(
   ];
 }
 
-function reasonText({ text, checks }: Reason, voice: Voice): string {
-  if (!checks?.length) return text;
-  return `${text}: ${listSome(checks.map(voice.name), 5)}`;
+/** A reason in one phrase, with no time and no quote. */
+function reasonText(reason: Reason, voice: Voice): string {
+  return reasonDetail({ ...reason, at: undefined, quote: undefined }, voice)
+    .text;
 }
 
 function reasonDetail(reason: Omit<Reason, "code">, voice: Voice): Detail {
-  const { at, quote, url, checks } = reason;
-  const when = at ? ` ${ago(at, voice.now)}` : "";
-  const detail = quote
+  const { at, quote, url, checks = [], failures = [], label, asOf } = reason;
+  const names = checks.map((name) => {
+    const excuse = EXCUSES[
+      failures.find((it) => it.name === name)?.class ?? "external"
+    ];
+    return voice.name(name) + (excuse ? ` (${excuse})` : "");
+  });
+  const what = quote
     ? voice.quote(quote)
-    : listSome(checks?.map(voice.name) ?? [], 5);
-  return { text: `${reason.text}${when}${detail && `: ${detail}`}`, url };
+    : label
+    ? voice.name(label)
+    : listSome(names, 5);
+  const when = at ? ` ${ago(at, voice.now)}` : "";
+  const age = asOf ? ` (as GitHub last said, ${ago(asOf, voice.now)})` : "";
+  return {
+    text: `${reason.text}${when}${what && `: ${what}`}${age}`,
+    url: url ?? failures.find((it) => it.name === checks[0])?.url,
+  };
 }
 
 function commentDetail(comment: Comment, voice: Voice): Detail {

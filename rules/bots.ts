@@ -1,41 +1,95 @@
-import type { Actor } from "../model/pull.ts";
-import { ownLines } from "../model/text.ts";
+// Who is a robot, and the few things that a robot says which need the user.
+import { repoOf } from "../model/keys.ts";
+import type { Actor, Pull } from "../model/pull.ts";
+import { plainOf, proseOf, sentencesOf } from "./sentences.ts";
 
-/** Robots that run on ordinary accounts. A name's ending proves nothing. */
+/** Robots that run on ordinary accounts, under names that do not show it. */
 const WELL_KNOWN = new Set(
   `ansibot apache-bot asfgit azure-pipelines bedevere-bot bors bors-servo
-  claassistant cla-bot cockroach-teamcity codecov-commenter codecov-io coveralls
-  dependabot dotnet-bot elasticmachine facebook-github-bot flinkbot
-  fluttergithubbot github-actions google-cla googlebot gopherbot hadoop-yetus
-  hashicorp-cla homu istio-testing k8s-ci-robot k8s-triage-robot kibanamachine
-  llvmbot mergify miss-islington msftclas nodejs-github-bot ofborg
-  openshift-bot openshift-ci-robot openshift-merge-robot pytorch-bot pytorchbot
-  pytorchmergebot react-native-bot renovate renovate-bot rfcbot rust-highfive
-  rust-log-analyzer rust-timer rustbot sonarcloud sparkqa ti-chi-bot
-  typescript-bot`.split(/\s+/),
+  chromium-wpt-export-bot claassistant cockroach-teamcity codecov-commenter codecov-io coderabbitai coveralls
+  danger-public dependabot dotnet-bot drahtbot elasticmachine facebook-github-bot flinkbot
+  fluttergithubbot gemini-code-assist github-actions google-cla googlebot gopherbot graalvmbot grafanabot hadoop-yetus
+  hashicorp-cla homu istio-testing jenkins kibanamachine
+  llvmbot mergify miss-islington msftclas netlify ofborg
+  openshift-bot pytorch-bot pytorchbot
+  react-native-bot renovate renovate-bot rfcbot rust-highfive
+  rust-log-analyzer rust-timer rustbot sonarcloud sparkqa swift-ci ti-chi-bot
+  typescript-bot vercel`.split(/\s+/),
 );
 
-/** Whether an account is an app, a well-known robot, or one of `bots`. */
-export function isBot(actor: Actor, bots: string[]): boolean {
-  const name = plain(actor.login);
-  return actor.app || WELL_KNOWN.has(name) ||
-    bots.some((bot) => plain(bot) === name);
+/** A person's name can end like this too, so it takes a second sign. */
+const ENDING = /(?:bot|[-_]ci|[-_]automation|[-_]jenkins)\d*$/;
+const JOB =
+  /(?:merge|stale|release|triage|build|deploy|review|test|bench|github|issues|\b(?:ci|cla|pr|cherry-?pick))[-_]?(?:ro)?bot\d*$|[-_]robot$/;
+const CONFESSION =
+  /\bi(?:'m| am) a (?:ro)?bot\b|\b(?:automated|automatic|auto-generated) (?:message|comment|response)\b/i;
+
+/** Tells whether an account is a robot, as far as one pull request shows. */
+export function botsIn(
+  { key, conversation }: Pick<Pull, "key" | "conversation">,
+  bots: string[],
+): (login: string | Actor) => boolean {
+  const project = repoOf(key).toLowerCase().split(/[^a-z\d]+/).filter((word) =>
+    word.length > 2
+  );
+  const known = new Set([
+    ...bots,
+    ...(conversation?.remarks ?? [])
+      .filter(({ author, body }) =>
+        author.app || (ENDING.test(author.login) && CONFESSION.test(body))
+      )
+      .map(({ author }) => author.login),
+  ].map(plain));
+  return (account) => {
+    if (typeof account !== "string" && account.app) return true;
+    const name = plain(typeof account === "string" ? account : account.login);
+    return known.has(name) || WELL_KNOWN.has(name) || JOB.test(name) ||
+      (ENDING.test(name) && project.some((word) => name.startsWith(word)));
+  };
 }
 
 function plain(login: string): string {
   return login.toLowerCase().replace(/^@|\[bot\]$/g, "");
 }
 
-/** Whether a comment only gives orders to robots: `/lgtm`, `@bors r+`. */
-export function isBareCommand(body: string, bots: string[]): boolean {
-  const lines = ownLines(body);
-  return lines.length > 0 && lines.every((line) => {
-    const [first, ...rest] = line.replace(/"[^"]*"/g, "").split(/\s+/);
-    const login = first.replace(/[:,]$/, "");
-    const addressed = /^@|^bors$/.test(login)
-      ? isBot({ login, app: false }, bots)
-      : /^\/[a-z][\w-]*$/i.test(first);
-    const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
-    return addressed && prose.length <= 3;
-  });
+const WARNING =
+  /\b(?:will|may|going to) (?:\w+ )?(?:be (?:\w+[ -])?closed|close (?:it|this))\b|\bclos(?:ing|es) (?:it |this \w+ )?in (?:\d+|an?|one|two) |^\/lifecycle (?:stale|rotten)/;
+/** What a merge does to an issue or to the pull request is no threat. */
+const NO_THREAT =
+  /\b(?:issues?|#\d+) (?:\w+ )?will\b|\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported)\b/;
+const COUNTS: Record<string, number> = {
+  a: 1,
+  an: 1,
+  one: 1,
+  two: 2,
+  three: 3,
+  four: 4,
+  five: 5,
+  seven: 7,
+  ten: 10,
+};
+const DAYS: Record<string, number> = {
+  hour: 1 / 24,
+  day: 1,
+  week: 7,
+  month: 30,
+};
+
+/** Reads a warning that the pull request will be closed, and in how many days. */
+export function warningIn(markdown: string): { days?: number } | undefined {
+  const warning = proseOf(markdown).flatMap(sentencesOf).map(plainOf)
+    .find((it) => WARNING.test(it) && !NO_THREAT.test(it));
+  if (!warning) return undefined;
+  const [, count, unit] = warning.match(
+    /\b(?:in|within|next|another) (\d{1,3}|[a-z]+) (?:more )?(hour|day|week|month)/,
+  ) ?? [];
+  return { days: (COUNTS[count] ?? Number(count)) * DAYS[unit] || undefined };
+}
+
+/** Whether a robot tells the author that the merge is now theirs to order. */
+export function offersMerge(markdown: string, author: string): boolean {
+  const text = proseOf(markdown).map(plainOf).join(" ");
+  return text.includes(author.toLowerCase()) &&
+    /\bcan now (?:approve|merge)\b|\bready to merge this\b.*\bon your behalf\b|\btype \/integrate\b/
+      .test(text);
 }

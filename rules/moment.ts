@@ -3,6 +3,7 @@ import type { Fetched } from "../model/pull.ts";
 import type { Policy } from "../model/settings.ts";
 import type { Scan, Snapshot } from "../model/snapshot.ts";
 import { earliest } from "../model/time.ts";
+import { learnMaintainers, type Maintainers } from "./maintainers.ts";
 import { scanOf } from "./watermark.ts";
 
 /** What holds for every pull request of one check. */
@@ -20,12 +21,14 @@ export interface Moment {
   lastCheck?: string;
   /** Where the last check left off. */
   scan?: Scan;
+  /** Those that were remembered, and those that this check has met. */
+  maintainers: Maintainers;
   isIgnored(key: string): boolean;
 }
 
 export function momentOf(
   snapshot: Snapshot,
-  fetched: Partial<Pick<Fetched, "account" | "readAt">>,
+  fetched: Partial<Pick<Fetched, "account" | "readAt" | "pulls">>,
   now: Date,
   policy: Policy,
 ): Moment {
@@ -38,6 +41,10 @@ export function momentOf(
     check: (snapshot.checks ?? 0) + 1,
     lastCheck: snapshot.lastCheck ?? undefined,
     scan: scanOf(snapshot),
+    maintainers: learnMaintainers(
+      snapshot,
+      fetched.pulls ?? [],
+    ),
     isIgnored: inRepos(policy.ignoreRepos),
   };
 }

@@ -1,20 +1,26 @@
 // GitHub has no push time, so a commit's date stands in, within what is certain.
-import type { Conversation, Pull } from "../model/pull.ts";
+import type { Commit, Conversation, Pull } from "../model/pull.ts";
 import type { Push, Talk } from "../model/reading.ts";
 import { earliest, isAfter, latest, shift } from "../model/time.ts";
-import { isBot } from "./bots.ts";
+import { botsIn } from "./bots.ts";
 import type { Moment } from "./moment.ts";
 
-type Commit = Conversation["commits"][0];
+export interface Pushes extends Pick<Talk, "push" | "anyPush"> {
+  /** The commits that have been the head since the user's last push. */
+  heads: string[];
+}
 
-/** `heads` are the commits that have been the head since the user's last push. */
 export function pushesOf(
   pull: Pull & { conversation: Conversation },
   before: Talk | undefined,
-  { policy: { bots }, readAt, lastCheck }: Moment,
-): Pick<Talk, "push" | "anyPush"> & { heads: string[] } {
-  const { commits, seenAs } = pull.conversation;
-  const byPerson = ({ author }: Commit): boolean => !isBot(author, bots);
+  { policy, login, readAt, lastCheck }: Moment,
+): Pushes {
+  const { commits, seenAs, acts = [] } = pull.conversation;
+  const isBot = botsIn(pull, policy.bots);
+  const byPerson = ({ by }: Commit): boolean => !isBot(by);
+  const forcedAt = acts.findLast(({ kind, by }) =>
+    kind === "forced" && by.login === login
+  )?.at;
   const ownIndex = commits.findLastIndex((it) => it.own && byPerson(it));
 
   /** A push keeps its first time. `adjust` dates one that is new to us. */
@@ -27,7 +33,7 @@ export function pushesOf(
     const fallback = commits.length ? known?.commit : undefined;
     const commit = commits[index]?.id ?? fallback ?? seenAs.commit;
     if (known?.commit === commit) return known;
-    const dated = commits[index]?.at ?? pull.createdAt;
+    const dated = latest([commits[index]?.at ?? pull.createdAt, forcedAt]);
     const at = earliest(dated, latest([readAt, pull.updatedAt]));
     return { commit, at: known ? adjust(at) : at };
   };

@@ -2,10 +2,10 @@
 import { defined } from "../model/collections.ts";
 import type { Pull } from "../model/pull.ts";
 import type { Facts, Reading, Talk } from "../model/reading.ts";
-import type { Policy } from "../model/settings.ts";
 import type { Entry } from "../model/snapshot.ts";
-import { ciOf } from "./ci.ts";
+import { ciOf, isHeld } from "./ci.ts";
 import { digest, markOf } from "./conversation.ts";
+import { maintainersIn } from "./maintainers.ts";
 import type { Moment } from "./moment.ts";
 
 /** The reading of this pull request, if enough was read to make one. */
@@ -17,20 +17,27 @@ export function readingOf(
   const { status, conversation } = pull;
   const talk = conversation
     ? digest({ ...pull, conversation }, before?.talk, moment)
-    : isTalkCurrent(before?.talk, pull, moment.policy) && before?.talk;
+    : isTalkCurrent(before?.talk, pull, moment) && before?.talk;
   if (!status || !talk) return undefined;
-  return { facts: settleFacts(pull, before?.facts), talk, check: moment.check };
+  return {
+    facts: settleFacts(pull, before?.facts, moment.readAt),
+    talk,
+    check: moment.check,
+  };
 }
 
-/** Whether a stored digest still holds for this pull request and this policy. */
+/** Whether a stored digest still holds: for this pull request, policy and people. */
 export function isTalkCurrent(
   talk: Talk | undefined,
   pull: Pull,
-  policy: Policy,
+  { policy, maintainers }: Moment,
 ): boolean {
   return talk?.updatedAt === pull.updatedAt &&
     talk.mark === markOf(pull, policy) && !talk.volatile &&
-    talk.resolved === (pull.resolved ?? "");
+    talk.resolved === (pull.resolved ?? "") &&
+    !maintainersIn(maintainers, pull).some((it) =>
+      talk.outsiders?.includes(it)
+    );
 }
 
 /** Whether its conversation was never read, or it was updated since. */
@@ -43,31 +50,47 @@ export function isTalkOutdated(
 
 /**
  * The facts, with the last known value wherever GitHub gave none. A value is
- * kept only while it can still be true: CI belongs to one commit, and the merge
- * state to one commit, review decision and CI result.
+ * kept only while it can still be true: CI and a conflict belong to one commit,
+ * and the merge state to one commit, review decision and CI result.
  */
-export function settleFacts(pull: Pull, before: Facts | undefined): Facts {
-  const { runs: _, ...status } = pull.status ?? {};
+export function settleFacts(
+  pull: Pull,
+  before: Facts | undefined,
+  readAt: string,
+): Facts {
+  const { runs: _runs, baseCi: _base, suites, ...status } = pull.status ?? {};
   const sameHead = before?.commit === pull.commit ? before : undefined;
-  const decision = pull.decision === undefined
-    ? before?.decision
-    : pull.decision;
-  const ci = ciOf(pull.status ?? {}) ?? sameHead?.ci;
-  const conflict = status.conflict ?? before?.conflict;
+  const {
+    decision = before?.decision,
+    canMerge = before?.canMerge,
+    admin = before?.admin,
+  } = pull;
+  const ci = ciOf(pull.status ?? {}, !!canMerge) ?? sameHead?.ci;
+  const {
+    conflict = sameHead?.conflict,
+    ejection = sameHead?.ejection,
+    protection = before?.protection,
+    stackedOn = before?.stackedOn,
+  } = status;
   const sameGate = sameHead && sameHead.decision === decision &&
     sameHead.ci?.state === ci?.state && sameHead.conflict === conflict;
+  const unsure = status.conflict === undefined;
   return defined({
     ...status,
     commit: pull.commit,
-    canMerge: pull.canMerge ?? before?.canMerge,
+    canMerge,
+    admin,
     decision,
     ci,
+    held: suites ? isHeld(suites) : sameHead?.held,
     conflict,
-    held: status.held ?? sameHead?.held,
+    mergeableAt: unsure ? sameHead?.mergeableAt : readAt,
+    unsure: unsure || undefined,
     mergeState: status.mergeState ??
       (sameGate ? sameHead.mergeState : undefined),
-    ejection: status.ejection === undefined
-      ? sameHead?.ejection
-      : status.ejection,
+    ejection,
+    protection,
+    // `null` says that it cannot be stacked, so that nobody asks.
+    stackedOn: pull.base === pull.defaultBranch ? null : stackedOn || undefined,
   });
 }

@@ -1,6 +1,5 @@
 import { assertEquals } from "@std/assert";
 import type { Pull } from "../model/pull.ts";
-import { DEFAULTS } from "../model/settings.ts";
 import {
   aConversation,
   aMoment,
@@ -13,15 +12,15 @@ import { isTalkCurrent, settleFacts } from "./reading.ts";
 
 const { facts: before } = aSituation({ held: true });
 const settle = (fields: Partial<Pull>) =>
-  settleFacts(aPull({ status: {}, ...fields }), before);
+  settleFacts(aPull({ status: {}, ...fields }), before, day(1));
 
 Deno.test("what GitHub does not say keeps its last value", () => {
-  assertEquals(settle({}), before);
+  assertEquals(settle({}), { ...before, unsure: true });
 });
 
-Deno.test("CI and the merge state belong to one head commit", () => {
-  const { ci, held, mergeState } = settle({ commit: "c2" });
-  assertEquals([ci, held, mergeState], [undefined, undefined, undefined]);
+Deno.test("CI, a conflict and the merge state belong to one head commit", () => {
+  const { ci, held, conflict, mergeState } = settle({ commit: "c2" });
+  assertEquals([ci, held, conflict, mergeState], Array(4).fill(undefined));
 });
 
 Deno.test("the merge state does not outlive the decision, CI or mergeability", () => {
@@ -46,13 +45,17 @@ Deno.test("a digest holds until the pull request or a setting moves", () => {
     { decision: "APPROVED" },
     { resolved: "1" },
   ];
-  assertEquals(isTalkCurrent(talk, aPull(), DEFAULTS), true);
+  assertEquals(isTalkCurrent(talk, aPull(), aMoment()), true);
   assertEquals(
-    isTalkCurrent(talk, aPull(), { ...DEFAULTS, bots: ["x"] }),
+    isTalkCurrent(talk, aPull(), aMoment({ bots: ["x"] })),
     false,
   );
   assertEquals(
-    moves.filter((it) => isTalkCurrent(talk, aPull(it), DEFAULTS)),
+    isTalkCurrent(talk, aPull(), aMoment({ labels: { you: ["x"] } })),
+    false,
+  );
+  assertEquals(
+    moves.filter((it) => isTalkCurrent(talk, aPull(it), aMoment())),
     [],
   );
 });

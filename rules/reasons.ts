@@ -2,22 +2,26 @@
 //
 // A check reads from GitHub only the facts that a row looks at, so a test puts
 // its cheap conditions first and names each fact only where it needs it.
-import type { Ask, Facts, Talk } from "../model/reading.ts";
-import type { AskCode, Reason, ReasonCode, Turn } from "../model/report.ts";
-import type { Policy } from "../model/settings.ts";
-import { listSome } from "../model/text.ts";
-import { isAfter } from "../model/time.ts";
-
-/** What a row may look at. */
-export interface Situation {
-  facts: Facts;
-  talk: Talk;
-  policy: Policy;
-  draft: boolean;
-}
-
-/** What a test may add to a reason, or say in place of the row's words. */
-export type Finding = Partial<Omit<Reason, "code">>;
+import type { AskCode, ReasonCode, Turn } from "../model/report.ts";
+import { listSome, plural } from "../model/text.ts";
+import { daysSince, isAfter } from "../model/time.ts";
+import {
+  ageOfAnswer,
+  asksOf,
+  awaitsReviewer,
+  failedChecks,
+  type Finding,
+  findingOf,
+  isApproved,
+  isBlocked,
+  isMergeInSight,
+  isOutOfHand,
+  lacksReview,
+  mergeAdvice,
+  redCi,
+  type Situation,
+  whoMerges,
+} from "./situation.ts";
 
 export interface Row {
   code: ReasonCode;
@@ -36,38 +40,79 @@ export interface Row {
 
 export const REASONS: Row[] = [
   {
+    code: "drafted",
+    turn: "you",
+    test: ({ draft, talk: { drafted } }) =>
+      draft && drafted &&
+      {
+        text: `${drafted.name} made it a draft: mark it ready when it is`,
+        id: `drafted:${drafted.at}`,
+        at: drafted.at,
+      },
+  },
+  closing(({ draft }) => draft),
+
+  {
     code: "draft",
     turn: "waiting",
     test: (it) => it.draft,
     text: "a draft",
     advice: () => "finish it or close it",
   },
+  {
+    code: "ci_failed",
+    turn: "waiting",
+    test: (it) => it.draft && redCi(it),
+    text: "CI failed",
+  },
 
   {
     code: "ci_failed",
     turn: "you",
-    test: ({ facts: { ci } }) =>
-      ci?.state === "red" && { at: ci.failedAt, checks: ci.failing },
+    test: redCi,
     text: "CI failed",
     per: "commit",
   },
   {
+    code: "unsigned",
+    turn: "you",
+    test: ({ facts }) => failedChecks(facts, (it) => it === "agreement"),
+    text: "a CLA or a sign-off is missing",
+    per: "spell",
+  },
+  {
     code: "conflict",
     turn: "you",
-    test: ({ facts }) => facts.conflict,
+    test: ({ facts }) => facts.conflict && ageOfAnswer(facts),
     text: "conflicts with its base",
     per: "spell",
   },
-  asked("changes_requested", () => "requested changes"),
-  asked("thread", () => "has the last word in a thread"),
-  asked(
-    "still_unresolved",
-    ({ kind }) =>
-      `${
-        kind === "approval" ? "approved" : "reviewed again"
-      } and left threads unresolved`,
-  ),
-  asked("commented", () => "commented"),
+  closing(() => true),
+  asked("changes_requested", "requested changes"),
+  asked("handed_back", "handed it back"),
+  asked("delegated", "left the merge to you"),
+  asked("thread", "has the last word in a thread"),
+  asked("commented", "commented"),
+  {
+    code: "robot_thread",
+    turn: "you",
+    test: (it) =>
+      asksOf(it, "robot_thread").filter(({ answered }) =>
+        (!answered && it.facts.protection?.resolution) ||
+        (isBlocked(it) && it.facts.protection?.resolution !== false)
+      ).map((ask) => findingOf(ask, "has a thread that blocks the merge")),
+  },
+  {
+    code: "labelled",
+    turn: "you",
+    test: ({ talk }) =>
+      (talk.claims ?? []).map(({ name, at }) => ({
+        id: `labelled:${name}`,
+        label: name,
+        at,
+      })),
+    text: "labelled",
+  },
   {
     code: "left_queue",
     turn: "you",
@@ -80,21 +125,38 @@ export const REASONS: Row[] = [
     text: "fell out of the merge queue",
   },
   {
+    code: "still_unresolved",
+    turn: "you",
+    otherwise: true,
+    test: (it) =>
+      it.talk.looseThread && !it.talk.answeredThread && isBlocked(it) &&
+      it.facts.protection?.resolution,
+    text: "unresolved threads block the merge",
+    per: "spell",
+  },
+  {
     code: "behind",
     turn: "you",
-    test: ({ facts }) =>
-      facts.canMerge && !facts.queued && facts.mergeState === "BEHIND",
+    otherwise: true,
+    test: (it) =>
+      it.facts.canMerge && !isOutOfHand(it) &&
+      it.facts.mergeState === "BEHIND" &&
+      it.facts.protection?.canPush !== false,
     text: "behind its base: update the branch",
     per: "commit",
   },
   {
     code: "blocked",
     turn: "you",
-    test: ({ facts, talk }) =>
-      facts.canMerge && !facts.queued && !talk.answeredThread &&
-      (facts.decision === null || facts.decision === "APPROVED") &&
-      (facts.ci?.state === "green" || facts.ci?.state === "none") &&
-      facts.mergeState === "BLOCKED" && !facts.held,
+    otherwise: true,
+    test(it) {
+      const { facts, talk } = it;
+      if (talk.answeredThread || !isBlocked(it)) return false;
+      if (talk.unsigned && facts.protection?.signatures) {
+        return { text: "its base takes only signed commits" };
+      }
+      return facts.admin || (facts.canMerge && facts.protection?.canPush);
+    },
     text: "blocked by a rule other than CI or review",
     per: "commit",
   },
@@ -112,27 +174,53 @@ export const REASONS: Row[] = [
     text: "workflows await a maintainer's approval",
   },
   {
+    code: "ci_other",
+    turn: "waiting",
+    test: ({ facts }) => failedChecks(facts, () => true),
+    text: "failed, but not yours to fix",
+  },
+  {
     code: "queued",
     turn: "waiting",
     test: ({ facts }) => facts.queued,
     text: "in the merge queue",
   },
   {
+    code: "merge_ordered",
+    turn: "waiting",
+    test: ({ talk: { order } }) =>
+      order && { text: `${order.name} ordered the merge`, at: order.at },
+  },
+  {
+    code: "on_hold",
+    turn: "waiting",
+    test: ({ talk: { hold } }) => hold !== undefined && { label: hold },
+    text: "on hold",
+  },
+  {
     code: "answered",
     turn: "waiting",
-    test: isAnswered,
+    test: (it) => !it.talk.order && awaitsReviewer(it),
     text: "you answered the review",
   },
   {
     code: "unreviewed",
     turn: "waiting",
-    test: (it) => !isAnswered(it) && lacksReview(it),
+    test: (it) => !it.talk.order && !awaitsReviewer(it) && lacksReview(it),
     text: "awaiting review",
+  },
+  {
+    code: "stacked",
+    turn: "waiting",
+    otherwise: true,
+    test: ({ facts: { stackedOn } }) =>
+      !!stackedOn && { text: `its base is the branch of #${stackedOn}` },
   },
   {
     code: "behind",
     turn: "waiting",
-    test: (it) => isMergeInSight(it) && it.facts.mergeState === "BEHIND",
+    otherwise: true,
+    test: ({ facts }) => facts.mergeState === "BEHIND",
     text: "behind its base",
   },
   {
@@ -163,7 +251,10 @@ export const REASONS: Row[] = [
     test(it) {
       const by = listSome(it.talk.approvers, 3);
       return isApproved(it) &&
-        { text: `approved${by && ` by ${by}`}; ${whoMerges(it)}` };
+        {
+          text: `approved${by && ` by ${by}`}; ${whoMerges(it)}`,
+          ...ageOfAnswer(it.facts),
+        };
     },
     advice: mergeAdvice,
   },
@@ -171,51 +262,35 @@ export const REASONS: Row[] = [
     code: "mergeable",
     turn: "ready",
     otherwise: true,
-    test: (it) => ({ text: whoMerges(it) }),
+    test: (it) => ({ text: whoMerges(it), ...ageOfAnswer(it.facts) }),
     advice: mergeAdvice,
   },
 ];
 
 /** The row for remarks that wait for the user. Each is its own occurrence. */
-function asked(code: AskCode, deed: (ask: Ask) => string): Row {
+function asked(code: AskCode, deed: string): Row {
   return {
     code,
     turn: "you",
-    test: ({ talk }) =>
-      talk.asks.filter((ask) => ask.code === code).map((ask) => {
-        const { id, by, at, url, quote } = ask;
-        return { text: `${by} ${deed(ask)}`, id, at, url, quote };
-      }),
+    test: (it) => asksOf(it, code).map((ask) => findingOf(ask, deed)),
   };
 }
 
-/** Whether GitHub calls it approved, or a maintainer's approval stands. */
-export function isApproved(
-  { facts, talk }: { facts: Pick<Facts, "decision">; talk: Talk },
-): boolean {
-  return facts.decision === "APPROVED" || talk.approvers.length > 0;
-}
-
-/** Without an approval or write access, no merge state can end the wait. */
-function isMergeInSight(it: Situation): boolean {
-  return it.facts.canMerge || isApproved(it);
-}
-
-function isAnswered({ talk }: Situation): boolean {
-  return talk.answeredRequest || talk.answeredThread;
-}
-
-function lacksReview(it: Situation): boolean {
-  const required = it.facts.decision === "REVIEW_REQUIRED";
-  return it.facts.canMerge
-    ? required && it.facts.mergeState === "BLOCKED"
-    : required || !isApproved(it);
-}
-
-function whoMerges({ facts }: Situation): string {
-  return `${facts.canMerge ? "you" : "a maintainer"} can merge it`;
-}
-
-function mergeAdvice({ facts }: Situation): string | undefined {
-  return facts.canMerge ? "merge it" : undefined;
+/** The row for a robot's warning, which a draft gets too. */
+function closing(applies: (it: Situation) => boolean): Row {
+  return {
+    code: "closing",
+    turn: "you",
+    test: (it) =>
+      applies(it) && asksOf(it, "closing").map((ask) => {
+        const days = ask.deadline
+          ? Math.round(-daysSince(ask.deadline, it.now))
+          : 0;
+        const when = days > 0 ? `in about ${plural(days, "day")}` : "soon";
+        return {
+          ...findingOf(ask, ""),
+          text: `closes ${when} unless you act, ${ask.by} warned`,
+        };
+      }),
+  };
 }

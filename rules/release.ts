@@ -2,7 +2,7 @@
 // answer is always proven ancestry.
 import type { Proof, Release } from "../model/pull.ts";
 import type { Ending } from "../model/snapshot.ts";
-import { compareTimes, EPOCH, isAfter } from "../model/time.ts";
+import { compareTimes, EPOCH, isAfter, latest } from "../model/time.ts";
 
 /** How many releases show what kind a repository makes. */
 const RECENT = 10;
@@ -16,15 +16,20 @@ export function awaitsRelease(ending: Ending | undefined): boolean {
 }
 
 /** What is known of a commit that no release is known to contain. */
-export interface Unreleased extends Omit<Proof, "release"> {
-  /** When it was merged. */
-  at: string;
+export interface Unreleased extends Pick<Proof, "notIn" | "readTo"> {
+  /** When it was merged. */ at: string;
+  /** Releases up to this time are no news. */
+  foundAt?: string;
 }
 
 /** The releases that are still to be asked about, oldest first. */
 export function releasesToAsk(recent: Release[], merge: Unreleased): Release[] {
   const { at: mergedAt, notIn, readTo = EPOCH } = merge;
   const fixed = recent.filter(isFixed);
+  // Until there is a newer release, it matters to nobody what the old ones have.
+  if (
+    merge.foundAt && !isAfter(latest(fixed.map(({ at }) => at)), merge.foundAt)
+  ) return [];
   const stable = fixed.filter((release) => !release.prerelease);
   return (stable.length
     ? stable
@@ -38,6 +43,7 @@ export function releasesToAsk(recent: Release[], merge: Unreleased): Release[] {
  * enough past the rolling ones to tell if prereleases are all that there is.
  */
 export function reachesBack(recent: Release[], merge: Unreleased): boolean {
+  if (merge.foundAt && !isAfter(recent[0]?.at, merge.foundAt)) return true;
   const oldest = recent.at(-1)?.at;
   const covered = oldest !== undefined &&
     (isAfter(merge.at, oldest) || !isAfter(oldest, merge.readTo ?? EPOCH));

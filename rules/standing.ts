@@ -35,7 +35,7 @@ export function standingOf(entry: Entry, policy: Policy, now: Date): Standing {
     };
   }
   if (frozen) return { reasons: [], ...base };
-  const { turn, reasons, advice } = verdictOf(entry.open ?? {}, policy);
+  const { turn, reasons, advice } = verdictOf(entry.open ?? {}, policy, now);
   if (daysSince(base.activeAt, now) < policy.staleDays) {
     return { turn, reasons, ...base };
   }
@@ -59,13 +59,14 @@ export function isStale(
 function verdictOf(
   { unreadable, draft = false, reading }: WhileOpen,
   policy: Policy,
+  now: Date,
 ): Verdict {
   const unknown = (code: ReasonCode, text: string): Verdict => (
     { turn: "unknown", reasons: [{ code, text }], advice: ADVICE.unknown }
   );
   if (unreadable) return unknown("unreadable", unreadable.reason);
   if (!reading && !draft) return unknown("unread", "turn not read yet");
-  return turnOf({ ...reading ?? BLANK, policy, draft });
+  return turnOf({ ...reading ?? BLANK, policy, draft, now });
 }
 
 /** The open pull requests, most urgent and then most recently active first. */

@@ -1,21 +1,28 @@
 // One pull request from one check to the next: what to report, and what to
 // remember so that it is never reported again.
-import { defined, unique } from "../model/collections.ts";
+import { defined, groupBy, unique } from "../model/collections.ts";
 import {
+  type Commit,
   type Proof,
   type Pull,
   type Refusal,
   subjectOf,
 } from "../model/pull.ts";
 import type { Change, Provenance, Reason, Standing } from "../model/report.ts";
-import { type Entry, type Tracked, withOpen } from "../model/snapshot.ts";
-import { isAfter, latest } from "../model/time.ts";
-import { isBot } from "./bots.ts";
-import { commentOf } from "./conversation.ts";
+import {
+  type Ending,
+  type Entry,
+  type Tracked,
+  withOpen,
+} from "../model/snapshot.ts";
+import { EPOCH, isAfter, latest } from "../model/time.ts";
+import { botsIn } from "./bots.ts";
+import { commentOf } from "./comment.ts";
 import type { Moment } from "./moment.ts";
 import { isTalkOutdated, readingOf } from "./reading.ts";
 import { activeAtOf, isAside, standingOf } from "./standing.ts";
-import { floorOf } from "./watermark.ts";
+import { tell } from "./told.ts";
+import { type Due, floorOf } from "./watermark.ts";
 
 export interface Step {
   entry: Tracked;
@@ -72,26 +79,56 @@ export function hear(
     return { entry, changes: [] };
   }
   const { remarks, seenAs: { lastRemarks } } = pull.conversation;
+  const isBot = botsIn(pull, policy.bots);
   const others = remarks.filter(({ author }) => author.login !== login);
+  const foreign = pull.conversation.commits.filter(({ own, by }) =>
+    !own && !isBot(by)
+  );
   const heard = new Set(ids);
   const comments = others.filter(({ id, at, author }) =>
     (ids ? !heard.has(id) : until !== undefined && isAfter(at, until)) &&
-    !isBot(author, policy.bots)
+    !isBot(author)
   ).map(commentOf);
   entry.heard = {
-    ids: unique([...heard, ...others.map(({ id }) => id)]),
+    ids: unique([...heard, ...[...others, ...foreign].map(({ id }) => id)]),
     lastRemarks,
   };
-  if (!comments.length) return { entry, changes: [] };
+  const pushed = pushedBy(
+    foreign.filter(({ id }) => !heard.has(id)),
+    pull,
+    before,
+  );
+  if (!comments.length) return { entry, changes: pushed };
 
   // Nothing comes back without a word.
   if (!isAside(entry) || policy.mute.includes("comment")) {
-    return { entry, changes: [{ kind: "comment", comments }] };
+    return { entry, changes: [...pushed, { kind: "comment", comments }] };
   }
   return {
     entry: withOpen(entry, { archived: undefined }),
-    changes: [{ kind: "comment", comments, unarchived: true }],
+    changes: [...pushed, { kind: "comment", comments, unarchived: true }],
   };
+}
+
+/** Other people's commits that came after the head that was last read. */
+function pushedBy(
+  unheard: Commit[],
+  { state, conversation }: Pull,
+  before: Entry | undefined,
+): Change[] {
+  const known = before?.open?.reading?.facts.commit;
+  if (state !== "OPEN" || !known || !conversation) return [];
+  const { commits } = conversation;
+  const added = commits.slice(commits.findIndex(({ id }) => id === known) + 1)
+    .filter((it) => unheard.includes(it));
+  return [...groupBy(added, ({ by }) => by.login)].map(([by, own]) => (
+    {
+      kind: "pushed",
+      at: latest(own.map(({ at }) => at)),
+      by,
+      commits: own.map(({ id }) => id),
+    }
+  ));
 }
 
 export function stepOpen(
@@ -110,18 +147,18 @@ export function stepOpen(
     (!!read || !reading || !isTalkOutdated(entry, pull.updatedAt));
   const staleTold = isSpellTold(before, standing, moment);
 
-  const due = read ? occurrences(standing, pull.commit) : [];
-  const told = (entry.open?.told?.ids ?? []).filter((id) =>
-    id !== "conflict" || reading?.facts.conflict
-  );
-  const fresh = due.filter((reason) =>
-    !told.includes(reason.id ?? "") && !isOldNews(reason, before, heard.changes)
-  );
+  const told = entry.open?.told?.ids ?? [];
+  const { fresh: untold, ids } = read
+    ? tell(standing, pull.commit, told)
+    : { fresh: [], ids: told };
+  const fresh = untold.filter((it) => !isOldNews(it, before, heard.changes));
 
   const changes = [...heard.changes];
   const arrival = arrivalOf(before);
   if (arrival && !moment.policy.mute.includes(arrival)) {
-    const reopenedAt = pull.conversation?.reopenedAt ?? pull.updatedAt;
+    const reopenedAt = pull.conversation?.acts?.findLast(({ kind }) =>
+      kind === "reopened"
+    )?.at ?? pull.updatedAt;
     const at = arrival === "new" ? pull.createdAt : reopenedAt;
     changes.push({ kind: arrival, at, ...standing });
   } else {
@@ -140,7 +177,7 @@ export function stepOpen(
   let foundAt = entry.open?.told?.foundAt;
   if (read && turn !== "unknown" && !lacksRuns) foundAt = undefined;
   if (!read && !moment.lastCheck) foundAt = moment.readAt;
-  const ids = unique([...told, ...due.flatMap((reason) => reason.id ?? [])]);
+
   return {
     changes,
     entry: {
@@ -154,12 +191,6 @@ export function stepOpen(
 function arrivalOf(before: Entry | undefined): "new" | "reopened" | undefined {
   if (!before || before.open?.told?.unannounced) return "new";
   return before.state === "OPEN" ? undefined : "reopened";
-}
-
-/** What is worth a delta in a standing, each with the id that is told once. */
-function occurrences({ turn, reasons }: Standing, commit: string): Reason[] {
-  if (turn === "ready") return [{ ...reasons[0], id: `ready:${commit}` }];
-  return turn === "you" ? reasons : [];
 }
 
 /** Whether this quiet spell was reported, and not by a clock that ran ahead. */
@@ -194,22 +225,38 @@ function isOldNews(
 
 export function stepFinished(
   pull: Pull,
-  { entry, changes }: Step,
-  isNews: boolean,
-  { now, lastCheck }: Moment,
+  heard: Step,
+  due: Due,
+  { now, readAt, lastCheck }: Moment,
 ): Step {
-  const { outcome = entry.ending?.outcome } = pull;
-  // A clock that is behind must not shorten the time for which it is kept.
-  const ending = isNews
-    ? { outcome, reportedAt: latest([now.toISOString(), pull.updatedAt]) }
-    : {
-      ...entry.ending,
+  const known = heard.entry.ending;
+  const { outcome } = pull;
+  const changes = [...heard.changes];
+  let ending: Ending = {
+    ...known,
+    outcome: known?.outcome ?? outcome,
+    reportedAt: known?.reportedAt ?? lastCheck,
+  };
+  if (due.baseline) {
+    ending = { outcome, reportedAt: pull.closedAt, foundAt: readAt };
+  }
+  if (due.outcome && outcome) {
+    changes.push(outcome);
+    // A clock that is behind must not shorten the time for which it is kept.
+    ending = {
       outcome,
-      reportedAt: entry.ending?.reportedAt ?? lastCheck,
+      reportedAt: latest([now.toISOString(), pull.updatedAt]),
     };
+  }
+  if (pull.revert && !ending.revert && ending.outcome?.kind !== "closed") {
+    const { key: revert, url: revertUrl, at, by } = ending.revert = pull.revert;
+    if (isAfter(at, ending.foundAt ?? EPOCH)) {
+      changes.push({ kind: "reverted", at, by, revert, revertUrl });
+    }
+  }
   return {
-    entry: { ...entry, open: undefined, ending: defined(ending) },
-    changes: isNews && outcome ? [...changes, outcome] : changes,
+    entry: { ...heard.entry, open: undefined, ending: defined(ending) },
+    changes,
   };
 }
 
@@ -220,7 +267,7 @@ export function withProof(step: Step, proof: Proof | undefined): Step {
     ...step.entry,
     ending: { ...step.entry.ending, shipping: proof },
   };
-  if (!proof.release) return { ...step, entry };
+  if (!proof.release || proof.silent) return { ...step, entry };
   const { tag, url: releaseUrl, at, prerelease } = proof.release;
   return {
     entry,

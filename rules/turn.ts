@@ -2,7 +2,8 @@
 import { defined, present } from "../model/collections.ts";
 import type { Facts } from "../model/reading.ts";
 import type { Reason, Turn } from "../model/report.ts";
-import { REASONS, type Row, type Situation } from "./reasons.ts";
+import { REASONS, type Row } from "./reasons.ts";
+import type { Situation } from "./situation.ts";
 
 export interface Verdict {
   turn: Turn;
@@ -42,6 +43,12 @@ function reasonsFrom(
     .map((found) =>
       defined({ code, text, id, ...found === true ? {} : found })
     );
+}
+
+/** The ids that a reason is told under, once each: a check is its own. */
+export function occurrencesOf({ id, checks }: Reason): string[] {
+  if (!id) return [];
+  return checks?.length ? checks.map((name) => `${id}:${name}`) : [id];
 }
 
 /** The facts that the verdict rests on. While these hold, so does it. */

@@ -1,4 +1,5 @@
 import { assertEquals } from "@std/assert";
+import type { Protection } from "../model/pull.ts";
 import type { Facts, Talk } from "../model/reading.ts";
 import type { AskCode } from "../model/report.ts";
 import { test } from "../testing/harness.ts";
@@ -21,17 +22,55 @@ const approved = { approvers: ["mia"] };
 const fall = { ejection: { id: "E_1", at: day(2) } };
 const writer = (mergeState?: string) => ({ canMerge: true, mergeState });
 
+const protect = (rules: Partial<Protection>) => ({
+  mergeState: "BLOCKED",
+  protection: {
+    canPush: false,
+    resolution: false,
+    signatures: false,
+    ...rules,
+  },
+});
+
 /** The turn and its codes, for these facts and this digest. */
 const CASES: [string, Partial<Facts>, Partial<Talk>?][] = [
   ["you ci_failed", { ci: { state: "red" } }],
   ["you conflict", { conflict: true }, approved],
   ["you changes_requested thread", {}, asks("thread", "changes_requested")],
-  ["you still_unresolved", {}, asks("still_unresolved")],
+  ["you handed_back delegated", {}, asks("delegated", "handed_back")],
+  ["you closing", {}, asks("closing")],
+  ["you labelled", {}, { claims: [{ name: "needs changes" }] }],
+  ["you unsigned", {
+    ci: { state: "green", failures: [{ name: "cla", class: "agreement" }] },
+  }],
+  ["you robot_thread", protect({ resolution: true }), asks("robot_thread")],
+  ["you robot_thread", { mergeState: "BLOCKED" }, {
+    ...approved,
+    ...asks("robot_thread"),
+  }],
+  ["ready approved", {}, { ...approved, ...asks("robot_thread") }],
+  ["you still_unresolved", protect({ resolution: true }), {
+    ...approved,
+    looseThread: true,
+  }],
+  ["you blocked", protect({ signatures: true }), {
+    ...approved,
+    unsigned: true,
+  }],
+  ["you blocked", { ...writer(), ...protect({ canPush: true }) }],
+  ["waiting blocked", writer("BLOCKED")],
+  ["waiting behind", { ...protect({}), ...writer("BEHIND") }],
+  ["waiting ci_other", {
+    ci: { state: "green", failures: [{ name: "a", class: "base" }] },
+  }, approved],
+  ["waiting merge_ordered", {}, { order: { name: "mia" } }],
+  ["waiting on_hold", {}, { ...approved, hold: "WIP" }],
+  ["waiting stacked", { stackedOn: 7 }, approved],
   ["you commented", { ci: { state: "pending" } }, asks("commented")],
   ["you left_queue", fall, approved],
   ["you left_queue", { ...fall, hasQueue: true }],
   ["you behind", writer("BEHIND")],
-  ["you blocked", writer("BLOCKED")],
+  ["you blocked", { ...writer("BLOCKED"), admin: true }],
   ["waiting ci_running", { ...writer("BLOCKED"), ci: { state: "pending" } }],
   ["waiting ci_held", { ...writer("BLOCKED"), held: true }],
   ["waiting queued", { ...fall, queued: true }, approved],

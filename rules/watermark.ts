@@ -2,7 +2,7 @@
 // a wrong local clock can neither lose an outcome nor repeat one.
 import type { Pull, Reach } from "../model/pull.ts";
 import type { Entry, Scan, Snapshot } from "../model/snapshot.ts";
-import { isAfter, latest, MINUTE, shift } from "../model/time.ts";
+import { DAY, isAfter, latest, MINUTE, shift } from "../model/time.ts";
 
 /** Each scan repeats this much of the last, for writes that showed up late. */
 const OVERLAP = 5 * MINUTE;
@@ -28,6 +28,11 @@ export function scanStart(newest: string): string {
   return shift(newest, -OVERLAP);
 }
 
+/** The first check tracks what was merged since this time. */
+export function baselineStart(readAt: string): string {
+  return shift(readAt, -30 * DAY);
+}
+
 /** Nothing up to this time is news on the untracked pull request. */
 export function floorOf(scan: Scan, id: string): string {
   return scan.deferred[id]?.floor ?? latest([scan.floor, scan.pruned[id]]);
@@ -38,26 +43,35 @@ export interface Due {
   outcome: boolean;
   /** Whether it may have remarks that were not read. */
   remarks: boolean;
+  /** Whether the first check finds it, and is to track it if it went in. */
+  baseline?: boolean;
 }
 
 /** `undefined` where it is open, or is untracked and ended too long ago. */
 export function dueOf(
   pull: Pull,
   entry: Entry | undefined,
-  scan: Scan | undefined,
+  { scan, readAt }: { scan?: Scan; readAt: string },
 ): Due | undefined {
   if (pull.state === "OPEN") return undefined;
+  if (!entry && !scan) {
+    return isAfter(pull.closedAt, baselineStart(readAt))
+      ? { outcome: false, remarks: false, baseline: true }
+      : undefined;
+  }
   if (!entry) {
     const isNews = scan && isAfter(pull.closedAt, floorOf(scan, pull.id));
     return isNews ? { outcome: true, remarks: !pull.conversation } : undefined;
   }
   const told = entry.ending?.outcome;
-  // It may have been closed, reopened and closed again between two checks.
+  // It may have been closed a second time, or shown only later to have landed.
   const outcome = entry.state !== pull.state ||
-    (!!told && isAfter(pull.closedAt, told.at));
-  const moved = pull.lastRemarks === undefined
+    (!!told && isAfter(pull.closedAt, told.at)) ||
+    (told?.kind === "closed" && pull.outcome?.kind === "landed");
+  const heard = entry.heard?.lastRemarks;
+  const moved = pull.lastRemarks === undefined || heard === undefined
     ? outcome || pull.updatedAt !== entry.updatedAt || !!scan?.deferred[pull.id]
-    : pull.lastRemarks !== entry.heard?.lastRemarks;
+    : pull.lastRemarks !== heard;
   return { outcome, remarks: moved && !pull.conversation };
 }
 

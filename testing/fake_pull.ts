@@ -1,14 +1,10 @@
 // An invented pull request, and all that can be done to one.
+import { checkRun, type FakeNode, rollupOf } from "./fake_ci.ts";
 import type { FakeRepo, World } from "./world.ts";
-
-export interface FakeNode {
-  __typename: string;
-  id: string;
-  [field: string]: unknown;
-}
 
 interface FakeThread extends FakeNode {
   isResolved: boolean;
+  isOutdated: boolean;
   comments: FakeNode[];
 }
 
@@ -17,6 +13,7 @@ const ASSOCIATIONS: Record<string, string> = {
   mia: "MEMBER",
   omar: "OWNER",
   "k8s-ci-robot": "MEMBER",
+  cleo: "CONTRIBUTOR",
 };
 
 /** `name[bot]` is an app, whose login has no suffix in GraphQL. */
@@ -48,7 +45,7 @@ export class FakePull {
   /** The commit at the tip of the head branch; `null` once that is deleted. */
   tip: string | null = null;
   baseRefName = "main";
-  baseRef: object | null = { target: { __typename: "Commit", oid: "ba5e" } };
+
   mergeable = "MERGEABLE";
   mergeStateStatus = "BLOCKED";
   reviewDecision: string | null = "REVIEW_REQUIRED";
@@ -57,6 +54,9 @@ export class FakePull {
   /** Whether workflows await a maintainer's approval. */
   held = false;
   runs: FakeNode[] = [];
+  /** Check suites that have no runs. */
+  suites: object[] = [];
+  labels: { name: string }[] = [];
   comments: FakeNode[] = [];
   reviews: FakeNode[] = [];
   reviewThreads: FakeThread[] = [];
@@ -64,7 +64,7 @@ export class FakePull {
   timelineItems: FakeNode[] = [];
   paths: string[] = [];
   closes: number[] = [];
-  #commits: object[] = [];
+  history: object[] = [];
   #world: World;
 
   constructor(world: World, repo: FakeRepo, title: string) {
@@ -94,22 +94,34 @@ export class FakePull {
     return { target: { __typename: "Commit", oid: this.tip } };
   }
 
-  /** Superseded runs keep it red, as on GitHub. */
+  get baseRef(): object {
+    const { pulls, runs, refUpdateRule } = this.repository;
+    return {
+      target: {
+        __typename: "Commit",
+        oid: "ba5e",
+        statusCheckRollup: rollupOf(runs),
+      },
+      refUpdateRule,
+      associatedPullRequests: () =>
+        pulls.filter((it) =>
+          it.headRepository === this.repository &&
+          it.headRefName === this.baseRefName
+        ),
+    };
+  }
+
   get statusCheckRollup(): object | null {
-    const results = this.runs.map(({ conclusion }) => conclusion);
-    const state = results.some((it) => it === "FAILURE" || it === "CANCELLED")
-      ? "FAILURE"
-      : results.includes(null)
-      ? "PENDING"
-      : "SUCCESS";
-    return results.length ? { state, contexts: this.runs } : null;
+    return rollupOf(this.runs);
   }
 
   get commits(): object[] {
-    const conclusion = this.held ? "ACTION_REQUIRED" : "SUCCESS";
     const { statusCheckRollup } = this;
-    return this.#commits.map((commit) => ({
-      commit: { ...commit, statusCheckRollup, checkSuites: [{ conclusion }] },
+    const checkSuites = [{
+      conclusion: this.held ? "ACTION_REQUIRED" : "SUCCESS",
+    }, ...this.suites];
+    return this.history.map((commit) => ({
+      commit: { ...commit, statusCheckRollup, checkSuites },
     }));
   }
 
@@ -134,7 +146,7 @@ export class FakePull {
   ): this {
     this.updatedAt = this.#world.tick();
     this.tip = this.headRefOid = this.#world.oid();
-    this.#commits.push({
+    this.history.push({
       oid: this.headRefOid,
       committedDate: date || this.updatedAt,
       author: { name: by, user: { login: by } },
@@ -144,28 +156,66 @@ export class FakePull {
   }
 
   /** Replaces the check runs; `null` is a run in progress. */
-  ci(results: Record<string, string | null>): this {
+  ci(results: Record<string, string | null>, fields?: object): this {
     this.runs = [];
-    return this.rerun(results);
+    return this.rerun(results, fields);
   }
 
   /** Adds check runs, leaving earlier ones of the same name in the list. */
-  rerun(results: Record<string, string | null>): this {
+  rerun(results: Record<string, string | null>, fields?: object): this {
     const at = this.runs.length ? this.#world.tick() : this.#world.time;
     for (const [name, conclusion] of Object.entries(results)) {
       this.runs.push({
-        __typename: "CheckRun",
-        id: this.#world.id("CR"),
-        name,
-        conclusion,
-        startedAt: conclusion && at,
-        completedAt: conclusion && at,
-        checkSuite: {
-          workflowRun: { event: "pull_request", workflow: { name: "CI" } },
-        },
+        ...checkRun(this.#world.id("CR"), name, conclusion, at),
+        ...fields,
       });
     }
     return this;
+  }
+
+  /** Sets a commit status. */
+  status(
+    context: string,
+    state: string,
+    description = "",
+    fields?: object,
+  ): this {
+    const createdAt = this.#world.tick();
+    this.runs = this.runs.filter((it) => it.context !== context);
+    this.runs.push({
+      __typename: "StatusContext",
+      id: context,
+      context,
+      state,
+      description,
+      createdAt,
+      isRequired: false,
+      ...fields,
+    });
+    return this;
+  }
+
+  label(name: string, by = "mia"): this {
+    this.labels.push({ name });
+    this.updatedAt = this.event("Labeled", by, { label: { name } });
+    return this;
+  }
+
+  unlabel(name: string, by = "mia"): this {
+    this.labels = this.labels.filter((it) => it.name !== name);
+    this.updatedAt = this.event("Unlabeled", by, { label: { name } });
+    return this;
+  }
+
+  /** Another person's pull request that reverts this one, still open. */
+  revert(by = "omar"): FakePull {
+    const source = this.#world.open(
+      this.repository.nameWithOwner,
+      `Revert "${this.title}"`,
+      { author: actor(by), body: `Reverts ${this.key}` },
+    );
+    this.event("CrossReferenced", by, { source });
+    return source;
   }
 
   comment(by: string, body: string): FakeNode {
@@ -187,6 +237,7 @@ export class FakePull {
         __typename: "PullRequestReviewThread",
         id: this.#world.id("PRRT"),
         isResolved: false,
+        isOutdated: false,
         comments: [this.#inline(review, by, text)],
       };
       this.reviewThreads.push(thread);
@@ -277,7 +328,7 @@ export class FakePull {
       ...this.#remark("PullRequestReview", "pullrequestreview-", by, body),
       state,
       submittedAt: state === "PENDING" ? null : this.updatedAt,
-      authorCanPushToRepository: by in ASSOCIATIONS,
+      authorCanPushToRepository: by in ASSOCIATIONS && by !== "cleo",
       commit: { oid: this.headRefOid },
     };
     this.reviews.push(review);

@@ -69,6 +69,19 @@ export async function failureOf(
   throw new Error("Expected a PrWatchError", { cause: outcome });
 }
 
+/** Makes every pause end at once, until disposed. Timeouts stay as they are. */
+export function skipPauses(): Disposable {
+  const real = setTimeout;
+  Object.assign(globalThis, {
+    setTimeout: (run: () => void, ms: number) =>
+      ms < 10_000 ? setImmediate(run) : real(run, ms),
+  });
+  return {
+    [Symbol.dispose]: () =>
+      void Object.assign(globalThis, { setTimeout: real }),
+  };
+}
+
 /** Makes timers run this many times faster, until disposed. */
 export function hurry(factor: number): Disposable {
   const real = { setTimeout, setInterval };

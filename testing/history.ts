@@ -1,10 +1,20 @@
 // A random history of an account, with a record of what must be reported.
 import type { LogEvent } from "../model/report.ts";
-import type { FakeNode, FakePull } from "./fake_pull.ts";
+import type { FakeNode } from "./fake_ci.ts";
+import type { FakePull } from "./fake_pull.ts";
 import type { Random } from "./random.ts";
 import type { World } from "./world.ts";
 
 const REPOS = ["a/one", "a/two", "corp/app"];
+
+const WORDS = [
+  "Why?",
+  "LGTM",
+  "Will do",
+  "bors r+",
+  "bors d+",
+  "Closing in 7 days",
+];
 
 export class History {
   /** The ids of other people's remarks since the first check. */
@@ -18,6 +28,7 @@ export class History {
     this.#world = world;
     this.#random = random;
     world.open(REPOS[0], "Long finished").merge().comment("mia", "Thanks");
+    world.wait(31);
     for (let n = random.below(4); n--;) this.#open().comment("mia", "Old");
   }
 
@@ -33,7 +44,7 @@ export class History {
     };
     const always = [
       () => this.#open(),
-      () => said(pull.comment(by, "A comment")),
+      () => said(pull.comment(by, random.pick(WORDS))),
       () =>
         said(pull.review(by, random.pick(["APPROVED", "CHANGES_REQUESTED"]))),
       () => {
@@ -50,7 +61,17 @@ export class History {
     const whileOpen = [
       () => pull.merge(),
       () => pull.close("mia", random.pick([undefined, world.oid()])),
-      () => pull.push(),
+      () => pull.push({ by: random.pick(["ada", "ada", "mia"]) }),
+      () =>
+        pull.status(
+          random.pick(["codecov", "lint"]),
+          random.pick(["FAILURE", "SUCCESS"]),
+        ),
+      () =>
+        pull.labels.length
+          ? pull.unlabel("needs changes")
+          : pull.label("needs changes"),
+      () => this.#remarks.push(pull.approve().id),
       () => pull.rerun({ test: random.pick(["FAILURE", "SUCCESS", null]) }),
       () =>
         pull.mergeable = random.pick(["MERGEABLE", "CONFLICTING", "UNKNOWN"]),

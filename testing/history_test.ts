@@ -2,8 +2,9 @@
 // runs more.
 import { assert, assertEquals } from "@std/assert";
 import { log, PrWatchError, type Report } from "../mod.ts";
+import type { Reason } from "../model/report.ts";
 import { HOUR } from "../model/time.ts";
-import { permitted, Rig, test } from "./harness.ts";
+import { permitted, Rig, skipPauses, test } from "./harness.ts";
 import { History, itemsOf } from "./history.ts";
 import { Mishaps } from "./mishaps.ts";
 import { Random } from "./random.ts";
@@ -30,14 +31,57 @@ function assertEachOnce(reported: string[], { due }: History) {
   );
 }
 
+/** Whenever the turn is `you` or `ready`, that and each reason were told last. */
+function assertLastToldIsTrue(
+  { deltas, open = [] }: Report,
+  lastTold: Map<string, string[]>,
+) {
+  const itemsOf = (turn: string, reasons: Reason[]) =>
+    turn === "you"
+      ? reasons.flatMap(({ code, url, checks = [""] }) =>
+        checks.map((it) => `${code} ${url?.split("#")[1]} ${it}`)
+      )
+      : [turn];
+  for (const delta of deltas) {
+    if (!("reasons" in delta) || delta.kind === "stale") continue;
+    const turn = "at" in delta
+      ? `${delta.turn}`
+      : delta.kind === "ready"
+      ? "ready"
+      : "you";
+    const earlier = turn === "you"
+      ? lastTold.get(delta.title)?.filter((it) => it !== "ready")
+      : [];
+    lastTold.set(delta.title, [
+      ...earlier ?? [],
+      ...itemsOf(turn, delta.reasons),
+    ]);
+  }
+  for (const { title, turn, reasons } of open) {
+    if (turn !== "you" && turn !== "ready") continue;
+    assertEquals(
+      itemsOf(turn, reasons).filter((it) => !lastTold.get(title)?.includes(it)),
+      [],
+      title,
+    );
+  }
+}
+
 test("each outcome and comment is reported once, and a second check is silent", () =>
   forEachSeed(async ({ world, check }, random) => {
     const history = new History(world, random);
-    const reported = (await check()).deltas.flatMap(itemsOf);
+    using _ = skipPauses();
+    const lastTold = new Map<string, string[]>();
+    const told = async () => {
+      const report = await check({ all: true });
+      assertLastToldIsTrue(report, lastTold);
+      return report.deltas.flatMap(itemsOf);
+    };
+    const reported = await told();
     for (let round = 0; round < 5; round++) {
       for (let n = random.below(12); n--;) history.step();
       if (round === 4) world.repo("corp/app").access = "open";
-      reported.push(...(await check()).deltas.flatMap(itemsOf));
+      reported.push(...await told());
       world.clock -= 1000;
       assertEquals((await check()).deltas, []);
       if (world.repo("corp/app").access === "open") {

@@ -5,7 +5,7 @@ import { DEFAULTS, type Policy } from "../model/settings.ts";
 import { emptySnapshot } from "../model/snapshot.ts";
 import { DAY } from "../model/time.ts";
 import { type Moment, momentOf } from "../rules/moment.ts";
-import type { Situation } from "../rules/reasons.ts";
+import type { Situation } from "../rules/situation.ts";
 
 export const ADA = { host: "github.com", id: "U_ada", login: "ada" };
 
@@ -39,7 +39,7 @@ export function aConversation(
   return {
     seenAs: { updatedAt: day(0), commit: "c1" },
     remarks: [],
-    requests: [],
+
     commits: [],
     ...fields,
   };
@@ -67,6 +67,7 @@ export function aSituation(
     },
     talk: { ...BLANK.talk, ...talk },
     policy: DEFAULTS,
+    now: new Date(day(10)),
     draft: false,
   };
 }

@@ -1,7 +1,8 @@
 // An invented account on an invented GitHub. Objects carry GitHub's own field
 // names, so that `fake_github.ts` can execute any query against them.
 import { DAY } from "../model/time.ts";
-import { type FakeNode, FakePull } from "./fake_pull.ts";
+import type { FakeNode } from "./fake_ci.ts";
+import { FakePull } from "./fake_pull.ts";
 
 export class World {
   /** GitHub's clock, in ms. */
@@ -66,6 +67,10 @@ export class FakeRepo {
   /** `omitted` is SSO that leaves no trace in a listing but a header. */
   access: "open" | "sso" | "omitted" | "gone" = "open";
   defaultBranchRef = { name: "main" };
+  /** The checks on the tip of its base branches. */
+  runs: FakeNode[] = [];
+  /** The protection of its base branches. */
+  refUpdateRule: object | null = null;
   /** Newest first. */
   releases: (FakeNode & { tagName: string; commits: string[] })[] = [];
   /** The commits on its default branch. */
@@ -79,6 +84,15 @@ export class FakeRepo {
     this.#world = world;
     this.id = world.id("R");
     this.nameWithOwner = name;
+  }
+
+  protect(rules: object): void {
+    this.refUpdateRule = {
+      viewerCanPush: false,
+      requiresConversationResolution: false,
+      requiresSignatures: false,
+      ...rules,
+    };
   }
 
   rename(name: string): void {
@@ -101,12 +115,17 @@ export class FakeRepo {
   }
 
   ref({ qualifiedName }: { qualifiedName: string }): object | undefined {
-    const tag = this.releases
-      .find(({ tagName }) => `refs/tags/${tagName}` === qualifiedName);
-    return tag && {
-      compare: ({ headRef }: { headRef: string }) => (
-        { status: tag.commits.includes(headRef) ? "BEHIND" : "DIVERGED" }
-      ),
+    const commits = qualifiedName === "refs/heads/main"
+      ? this.history
+      : this.releases.find(({ tagName }) =>
+        `refs/tags/${tagName}` === qualifiedName
+      )?.commits;
+    return commits && {
+      compare: ({ headRef }: { headRef: string }) => ({
+        status: commits.some((it) => it.startsWith(headRef))
+          ? "BEHIND"
+          : "DIVERGED",
+      }),
     };
   }
 

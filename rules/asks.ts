@@ -1,0 +1,211 @@
+// Which remarks wait for the user: those that ask for something, and that
+// nothing has answered since.
+import { defined, groupBy, uniqueBy } from "../model/collections.ts";
+import type { Remark } from "../model/pull.ts";
+import type { Ask, Talk } from "../model/reading.ts";
+import type { AskCode } from "../model/report.ts";
+import { DAY, isAfter, shift } from "../model/time.ts";
+import { offersMerge, warningIn } from "./bots.ts";
+import { commentOf } from "./comment.ts";
+import type { Exchange, Said } from "./exchange.ts";
+import type { Meaning } from "./meaning.ts";
+
+/** What in a conversation is open, and what only awaits its reviewer. */
+export interface Open
+  extends
+    Pick<Talk, "asks" | "answeredRequest" | "answeredThread" | "looseThread"> {
+  /** Whether a reaction is all that answers some remark. */
+  reacted: boolean;
+}
+
+const ASKING: Meaning[] = ["request", "concern", "unknown", "statement"];
+
+export function openIn(exchange: Exchange, login: string): Open {
+  const threads = exchange.threads.filter(([first]) => !first.thread?.resolved);
+  const lastWords = threads.flatMap((thread) =>
+    thread.findLast(isReviewer) ?? []
+  );
+  const asking = lastWords.filter((it) => ASKING.includes(it.meaning));
+  const waiting = asking.filter((it) =>
+    !isThreadAnswered(exchange, it) && !isWithdrawn(exchange, it)
+  );
+  const requests = openRequests(exchange);
+  const unanswered = requests.filter((it) => !isRequestAnswered(exchange, it));
+  const comments = exchange.said.filter((it) => isOpenComment(exchange, it));
+  const robotic = threads.filter((thread) =>
+    thread[0].role === "robot" && !thread.some(isReviewer)
+  );
+  return {
+    asks: uniqueBy([
+      ...unanswered.map((it) => ask("changes_requested", it)),
+      ...handedBack(exchange, login),
+      ...waiting.map((it) => ask("thread", it)),
+      ...comments.filter((it) => !it.reacted).map((it) => ask("commented", it)),
+      ...robotic.map(([it]) => ({
+        ...ask("robot_thread", it),
+        answered: isThreadAnswered(exchange, it),
+      })),
+      ...warning(exchange),
+    ], ({ id }) => id),
+    answeredRequest: unanswered.length < requests.length,
+    answeredThread: asking.some((it) =>
+      !waiting.includes(it) && !isWithdrawn(exchange, it)
+    ),
+    looseThread: threads.length > robotic.length,
+    reacted: comments.some((it) => it.reacted),
+  };
+}
+
+/** The reviewers whose latest verdict is an approval. */
+export function approversIn(exchange: Exchange): string[] {
+  return verdicts(exchange).flatMap((reviews) => {
+    const last = reviews.at(-1);
+    return last?.kind === "approval" && last.role !== "robot"
+      ? last.author.login
+      : [];
+  });
+}
+
+function ask(code: AskCode, remark: Remark): Ask {
+  return { code, ...commentOf(remark) };
+}
+
+function isReviewer({ role }: Said): boolean {
+  return role === "maintainer" || role === "contributor";
+}
+
+/** Whether the remark was put behind by a hand-over or a new request for review. */
+function isHandedOver(
+  { handedOverAt, askedAgain }: Exchange,
+  remark: Said,
+): boolean {
+  return !isAfter(remark.at, handedOverAt) || askedAgain(remark);
+}
+
+function repliesAfter({ said, replies }: Exchange, remark: Said): Said[] {
+  const place = said.indexOf(remark);
+  return replies.filter((it) =>
+    isAfter(it.at, remark.at) ||
+    (it.at === remark.at && said.indexOf(it) > place)
+  );
+}
+
+function isAnswered(exchange: Exchange, remark: Said): boolean {
+  return isHandedOver(exchange, remark) || exchange.pushedAfter(remark) ||
+    repliesAfter(exchange, remark).length > 0;
+}
+
+/**
+ * By a reply in it, or by a push: one that outdates it, was promised in it, or
+ * is followed by a comment.
+ */
+function isThreadAnswered(exchange: Exchange, remark: Said): boolean {
+  const replies = repliesAfter(exchange, remark);
+  if (
+    isHandedOver(exchange, remark) ||
+    replies.some(({ thread }) => thread?.id === remark.thread?.id)
+  ) return true;
+  const promised = exchange.said.some(({ role, thread, at }) =>
+    role === "user" && thread?.id === remark.thread?.id &&
+    isAfter(at, remark.at) && isAfter(exchange.pushedAt, at)
+  );
+  return exchange.pushedAfter(remark) &&
+    (!!remark.thread?.outdated || promised ||
+      replies.some(({ thread, at }) =>
+        !thread && !isAfter(exchange.pushedAt, at)
+      ));
+}
+
+/** Whether its own writer has approved since. */
+function isWithdrawn({ said }: Exchange, remark: Said): boolean {
+  return said.some((it) =>
+    it.author.login === remark.author.login && approves(it) &&
+    it.id !== remark.thread?.review && isAfter(it.at, remark.at)
+  );
+}
+
+function approves({ kind, meaning, thread }: Said): boolean {
+  return kind === "approval" || (meaning === "approval" && !thread);
+}
+
+/** Each reviewer's reviews that took a side, oldest first. */
+function verdicts({ said }: Exchange): Said[][] {
+  const sided = said.filter((it) =>
+    ["approval", "change_request", "dismissed"].includes(it.kind) &&
+    (isReviewer(it) || it.role === "robot")
+  );
+  return [...groupBy(sided, ({ author }) => author.login).values()];
+}
+
+/** Change requests that no dismissal or approving review has ended. */
+function openRequests(exchange: Exchange): Said[] {
+  return verdicts(exchange).flatMap((reviews) =>
+    reviews.slice(
+      reviews.findLastIndex((it) => it.kind !== "change_request") + 1,
+    )
+  );
+}
+
+function isRequestAnswered(exchange: Exchange, request: Said): boolean {
+  if (isWithdrawn(exchange, request)) return true;
+  const parts = exchange.said.filter(({ thread }) =>
+    thread?.review === request.id
+  );
+  return parts.length
+    ? parts.every((it) => it.thread?.resolved || isThreadAnswered(exchange, it))
+    : isAnswered(exchange, request);
+}
+
+/** Whether a comment or a review's summary waits, unless a reaction answers it. */
+function isOpenComment(exchange: Exchange, remark: Said): boolean {
+  const { kind, role, meaning } = remark;
+  const plain = meaning === "request";
+  const asks = kind === "approval"
+    ? plain && isReviewer(remark)
+    : kind === "review"
+    ? isReviewer(remark) && ASKING.includes(meaning)
+    : kind === "comment" && (role === "maintainer"
+      ? ASKING.includes(meaning)
+      : role === "contributor" && plain);
+  if (!asks || isAnswered(exchange, remark) || isWithdrawn(exchange, remark)) {
+    return false;
+  }
+  // Somebody else's approval ends what was only remarked, but no question.
+  return meaning !== "statement" ||
+    !exchange.said.some((it) =>
+      isReviewer(it) && approves(it) && isAfter(it.at, remark.at)
+    );
+}
+
+/** The latest command, or robot's word, that puts the next step to the user. */
+function handedBack(exchange: Exchange, login: string): Ask[] {
+  const last = exchange.said.findLast(({ role, meaning, body }) =>
+    role === "robot" ? offersMerge(body, login) : role === "maintainer" &&
+      (meaning === "delegate" || meaning === "hand_back")
+  );
+  if (!last || isHandedOver(exchange, last)) return [];
+  if (last.meaning === "hand_back") {
+    return isAnswered(exchange, last) ? [] : [ask("handed_back", last)];
+  }
+  // A delegation outlasts pushes and replies: only the order to merge ends it.
+  const order = exchange.said.findLast(({ role, meaning }) =>
+    role === "maintainer" && meaning === "delegate"
+  );
+  return [
+    ask("delegated", order && !isHandedOver(exchange, order) ? order : last),
+  ];
+}
+
+/** A robot's warning that it will close the pull request, until a person acts. */
+function warning({ said, pushedAt }: Exchange): Ask[] {
+  const since = said.slice(
+    said.findLastIndex(({ role }) => role !== "robot") + 1,
+  );
+  return since.filter(({ at }) => !isAfter(pushedAt, at)).flatMap((remark) => {
+    const found = warningIn(remark.body);
+    const deadline = found?.days
+      ? shift(remark.at, found.days * DAY)
+      : undefined;
+    return found ? defined({ ...ask("closing", remark), deadline }) : [];
+  }).slice(-1);
+}

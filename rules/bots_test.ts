@@ -1,0 +1,40 @@
+import { assertEquals } from "@std/assert";
+import { aPull } from "../testing/models.ts";
+import { botsIn, warningIn } from "./bots.ts";
+
+Deno.test("a robot's name needs a second sign", () => {
+  const robots = [
+    "rustbot",
+    "widget-bot",
+    "acme-ci",
+    "merge-bot",
+    "stalebot",
+    "tidal-robot",
+    "Helper",
+  ];
+  assertEquals(
+    [...robots, "talbot", "jan-bot", "ricci"].filter(
+      botsIn(aPull(), ["@helper"]),
+    ),
+    robots,
+  );
+});
+
+Deno.test("a warning gives the days that are left", () => {
+  const warnings = [
+    "This pull request is stale. It will be closed in 7 days if nothing happens.",
+    "Closing in two weeks unless somebody replies",
+    "It will be closed if no further activity occurs.",
+    "/lifecycle stale",
+    "The linked issue will be closed by this.",
+    "This will be closed once the change has been merged.",
+  ];
+  assertEquals(warnings.map(warningIn), [
+    { days: 7 },
+    { days: 14 },
+    { days: undefined },
+    { days: undefined },
+    undefined,
+    undefined,
+  ]);
+});

@@ -1,0 +1,64 @@
+import { assertEquals } from "@std/assert";
+import { kindsOf, unfinishedIn } from "./labels.ts";
+
+const LABELS = {
+  author: [
+    "awaiting-author",
+    "S-waiting-on-author",
+    "needs changes",
+    "delegated",
+    "Waiting for Author",
+    "status: needs-work",
+    "Needs: Author Feedback",
+    "changes_requested",
+  ],
+  chore: ["needs-rebase", "merge-conflict", "cla: no"],
+  reviewers: [
+    "awaiting-review",
+    "S-waiting-on-bors",
+    "ready-to-merge",
+    "Needs Review",
+  ],
+  hold: [
+    "do-not-merge/hold",
+    "DO NOT MERGE",
+    "blocked-by-other-PR",
+    "S-blocked",
+    "WIP",
+  ],
+  "": [
+    "bug",
+    "Author is Owner",
+    "needs-triage",
+    "not blocked",
+    "no conflicts",
+    "cla: yes",
+    "user-interface",
+    "release-blocker",
+  ],
+};
+
+for (const [kind, labels] of Object.entries(LABELS)) {
+  Deno.test(`labels of the kind "${kind}"`, () => {
+    assertEquals(labels.filter((it) => kindsOf(it, {}).join() !== kind), []);
+  });
+}
+
+Deno.test("a project's own words come first, in any letter case", () => {
+  const own = { you: ["An Autor"], waiting: ["delegated"] };
+  assertEquals([kindsOf("an autor", own), kindsOf("Delegated", own)], [[
+    "author",
+  ], ["reviewers", "hold"]]);
+});
+
+Deno.test("a title can mark unfinished work", () => {
+  const titles = [
+    "WIP: a",
+    "[WIP] a",
+    "Draft: a",
+    "a (wip)",
+    "Wipe the cache",
+    "Draft a guide",
+  ];
+  assertEquals(titles.filter(unfinishedIn), titles.slice(0, 4));
+});

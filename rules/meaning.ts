@@ -1,0 +1,152 @@
+// What a remark means for the turn, from its own lines. The rules know plain
+// English and the commands of merge robots. All else is `unknown`, which is
+// never dismissed.
+import {
+  APPROVAL,
+  COMMANDS,
+  CONCERN,
+  COURTESY,
+  DONE,
+  ENGLISH,
+  HARMLESS,
+  MENTION,
+  PROMISE,
+  READY,
+  REQUEST,
+  TO_ROBOT,
+} from "./phrases.ts";
+import { plainOf, proseOf, sentencesOf } from "./sentences.ts";
+
+/**
+ * - `merge`, `delegate`, `hand_back`, `hand_over`: a command that moves it on,
+ *   to the robot, the author or the reviewers.
+ * - `request`: it plainly asks the author for something.
+ * - `concern`: a question or an objection.
+ * - `promise`: its writer is going to act.
+ * - `statement`: English that is none of these.
+ * - `nothing`: thanks, or words for somebody else.
+ * - `command`: any other order to a robot.
+ */
+export type Meaning = typeof PRECEDENCE[number];
+
+/** A remark means the first of these that any of its sentences does. */
+const PRECEDENCE = [
+  "delegate",
+  "merge",
+  "hand_back",
+  "hand_over",
+  "request",
+  "concern",
+  "unknown",
+  "approval",
+  "promise",
+  "statement",
+  "nothing",
+  "command",
+] as const;
+
+/** Whom a remark's mentions can name. */
+export interface Audience {
+  /** The pull request's author. */
+  author: string;
+  /** Whether the author wrote it, so that it is meant for whoever it names. */
+  mine?: boolean;
+  isBot(login: string): boolean;
+}
+
+export function meaningOf(markdown: string, audience: Audience): Meaning {
+  const meanings = new Set(partsOf(markdown, audience).map(([, it]) => it));
+  if (audience.mine && meanings.has("promise")) {
+    // The author's promise is all that they said, unless some is done or put off for good.
+    const more = DONE.test(markdown) || meanings.has("concern") ||
+      meanings.has("request");
+    meanings.delete(more ? "promise" : "unknown");
+    meanings.add("statement");
+  }
+  // A picture or a block of code alone may be the whole point.
+  if (!meanings.size) return markdown.trim() ? "unknown" : "nothing";
+  return PRECEDENCE.find((meaning) => meanings.has(meaning)) ?? "unknown";
+}
+
+/** The logins that a remark asks to review. */
+export function invitedBy(markdown: string): string[] {
+  return proseOf(markdown).filter((line) =>
+    /\b(?:review|approve|a look|ptal)\b|\br\?/i.test(line)
+  )
+    .flatMap((line) => [...line.matchAll(MENTION)].map(([, login]) => login));
+}
+
+/** Each sentence or command as it was written, with its own meaning. */
+function partsOf(markdown: string, audience: Audience): [string, Meaning][] {
+  /** Words to others go on until the author is named again. */
+  let aside = false;
+  return proseOf(markdown).flatMap((line): [string, Meaning][] => {
+    const command = commandOf(line, audience);
+    if (command) return [[line, command]];
+    return sentencesOf(line).map((sentence) => {
+      const text = plainOf(sentence);
+      const named = [...text.matchAll(MENTION)].map(([, login]) => login)
+        .filter((it) => !audience.isBot(it));
+      const toAuthor = named.includes(audience.author.toLowerCase());
+      const toOthers = !audience.mine && named.length > 0 && isAddressed(text);
+      aside = !toAuthor && (toOthers || aside);
+      const meaning = aside ? "nothing" : sentenceMeaning(text);
+      // A copy to others leaves the rest of the remark to the author.
+      if (/^\W*(?:cc|fyi)\b/.test(text)) aside = false;
+      return [sentence, meaning];
+    });
+  });
+}
+
+function commandOf(
+  line: string,
+  { isBot, mine }: Audience,
+): Meaning | undefined {
+  const text = line.toLowerCase().replace(/"[^"]*"|`/g, "").trim();
+  if (mine && READY.test(text)) return "hand_over";
+  const [first, ...rest] = text.split(/\s+/);
+  const addressed = first.startsWith("@")
+    ? isBot(first.replace(/^@|[:,]$/g, ""))
+    : TO_ROBOT.test(text);
+  const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
+  if (!addressed || prose.length > 3) return undefined;
+  return COMMANDS.find(([, pattern]) => pattern.test(text))?.[0] ?? "command";
+}
+
+/** Whether its mentions are who is spoken to, rather than spoken of. */
+function isAddressed(text: string): boolean {
+  return /^\W*?(?:(?:cc|fyi|ping|pinging|hi|hey|hello|r\?|ptal|also)\W*?)*@[\w/-]+(?!'s|[\w/-]| (?:is|was|has|had|said|says|\w+ed)\b)/
+    .test(text) ||
+    /\b(?:cc|ptal|wdyt)\b\W*@|(?:\byou\b|thoughts|wdyt|ptal)[^@]*@[\w/-]+\W*$/
+      .test(text);
+}
+
+function sentenceMeaning(sentence: string): Meaning {
+  const text = sentence.replace(MENTION, "").replace(HARMLESS, "").trim();
+  if (REQUEST.test(text)) return "request";
+  const promises = PROMISE.test(text) && !text.includes("?");
+  if (promises && !/\bif you\b/.test(text)) {
+    return "promise";
+  }
+  if (CONCERN.test(text)) return "concern";
+  const clauses = text.split(/[,;–—]| - /)
+    .map((clause) =>
+      clause.replace(/:[\w+-]+:|[^\p{L}\p{N}\p{Sm}…' ]/gu, " ").replace(
+        /\s+/g,
+        " ",
+      )
+        .trim()
+    )
+    .filter((clause) =>
+      clause && !COURTESY.test(clause) && !APPROVAL.test(clause)
+    );
+  if (clauses.some(isForeign)) return "unknown";
+  if (APPROVAL.test(text)) return "approval";
+  return clauses.length ? "statement" : "nothing";
+}
+
+/** Two words are too few to tell, unless their letters show it. */
+function isForeign(clause: string): boolean {
+  return !ENGLISH.test(clause) &&
+    (clause.split(" ").length > 2 || /[^ -~…]/.test(clause));
+}

@@ -1,0 +1,101 @@
+import { assertEquals } from "@std/assert";
+import { aPull } from "../testing/models.ts";
+import { botsIn } from "./bots.ts";
+import { type Meaning, meaningOf } from "./meaning.ts";
+
+const isBot = botsIn(aPull(), []);
+
+const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
+  approval: [
+    "LGTM",
+    "ACK 9e1f0aa",
+    "utACK",
+    "Looks good to me, thanks!",
+    "LGTM. I tried it on a large project.",
+    "LGTM, no further comments",
+    "/lgtm",
+    "> Please add a test\n\nLGTM",
+  ],
+  nothing: [
+    "Thanks!",
+    "Thanks for fixing the broken build 🎉",
+    "Nice work",
+    "👍",
+    "Makes sense",
+    "cc @max",
+    "@max can you review this?",
+    "@max\nPlease look. Is it safe?",
+    "What do you think, @max?",
+  ],
+  merge: [
+    "Thanks!\nbors merge",
+    "@bors r+ rollup",
+    "@bors: r=mia,omar p=1",
+    "/merge",
+    '@pytorchbot merge -f "all of it is fine here"',
+  ],
+  delegate: ["bors d+", "Please fix the typo.\nbors d=ada", "@bors delegate+"],
+  hand_back: ["@rustbot author", "bors r-", "/wait"],
+  hand_over: ["@rustbot ready"],
+  promise: [
+    "Thanks, will look next week",
+    "I'll review it tonight.",
+    "Sorry for the delay. Let me check.",
+  ],
+  request: [
+    "LGTM, but please add a test",
+    "Looks good modulo the naming",
+    "Thanks! Could you rebase?",
+    "Rename this.",
+    "I'll merge once you squash",
+    "@ada ping",
+    "cc @max. Please add a test.",
+    "@max fine by me. @ada please rebase",
+    "```suggestion\nconst a = 1;\n```",
+    "/hold\nPlease add a test",
+    "@bors r- this breaks the build, please fix it",
+  ],
+  concern: [
+    "Why this way?",
+    "Wait, this breaks Windows",
+    "LGTM. Does it work offline?",
+    "@max said that it fails",
+  ],
+  statement: [
+    "I think the archive is in here by accident",
+    "Ditto",
+    "`parseAll`",
+  ],
+  unknown: [
+    "Bitte noch einen Test dazu",
+    "LGTM, aber ohne Test geht nichts",
+    "谢谢，请添加测试",
+    "```\npanic: oops\n```",
+  ],
+  command: ["/retest", "!bench", "/label kind/bug area/a"],
+};
+
+const BY_THE_AUTHOR: Partial<Record<Meaning, string[]>> = {
+  promise: ["will do at the weekend", "@mia Good call. I'll fix it tomorrow."],
+  statement: ["Fixed that part. I'll do the rest in a follow-up."],
+  hand_over: ["Ready for review"],
+  command: ["/retest"],
+};
+
+for (
+  const [mine, table] of [[false, BY_A_MAINTAINER], [
+    true,
+    BY_THE_AUTHOR,
+  ]] as const
+) {
+  for (const [expected, remarks] of Object.entries(table)) {
+    for (const remark of remarks) {
+      Deno.test(`${expected}: ${JSON.stringify(remark)}`, () => {
+        assertEquals(
+          meaningOf(remark, { author: "ada", mine, isBot }),
+          expected,
+        );
+      });
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import { assertEquals } from "@std/assert";
+import type { Remark } from "../model/pull.ts";
+import { aPull, day } from "../testing/models.ts";
+import { closedOutcome, type Closing, reverts } from "./outcome.ts";
+
+const note = (body: string, login = "mia", on = 1): Remark => (
+  {
+    id: "IC_1",
+    kind: "comment",
+    author: { login, app: false },
+    privileged: false,
+    at: day(on),
+    body,
+    url: "",
+  }
+);
+const close = (closing: Partial<Closing>, title = "Add a locale") =>
+  closedOutcome(aPull({ title }), {
+    at: day(1),
+    by: "mia",
+    comments: [],
+    labels: [],
+    mentions: [],
+    ...closing,
+  });
+
+const NOTES = {
+  landed: [
+    "Landed in 3f2a1bc",
+    "Landed in 0a1b2c3...3f2a1bc, thanks",
+    "Thanks, merged manually.",
+    "Pull request successfully merged into main.",
+    "This pull request has been merged in acme/widget@3f2a1bc.",
+    "Applied as 3f2a1bc",
+    "This PR is being closed because go.dev/cl/12 has been merged.",
+  ],
+  closed: [
+    "Superseded by #12",
+    "Merged into #12",
+    "This was already fixed in 3f2a1bc",
+    "A different fix landed in 3f2a1bc",
+    "This won't be merged.",
+    "Reopen it once #4 is merged",
+    "> Landed in 3f2a1bc\n\nNo, sorry",
+  ],
+};
+
+for (const [kind, notes] of Object.entries(NOTES)) {
+  for (const body of notes) {
+    Deno.test(`${kind}: ${JSON.stringify(body)}`, () => {
+      const { outcome } = close({ comments: [note(body)] });
+      assertEquals([outcome.kind, outcome.note?.by], [kind, "mia"]);
+    });
+  }
+}
+
+Deno.test("the evidence is named, with the commit where one is known", () => {
+  const closings = [
+    close({ commit: "c0ffee1" }),
+    close({ comments: [note("Landed in 3f2a1bc")] }),
+    close({}, "[Merged by Bors] - Add a locale"),
+    close({ labels: ["Merged"] }),
+  ];
+  assertEquals(
+    closings.map(({ outcome }) => [outcome.evidence, outcome.commit]),
+    [["closing_commit", "c0ffee1"], ["note", "3f2a1bc"], ["title", undefined], [
+      "label",
+      undefined,
+    ]],
+  );
+});
+
+Deno.test("a stranger's word, an old note and a reverted label prove nothing", () => {
+  const closings = [{ comments: [note("Landed in 3f2a1bc", "zed")] }, {
+    comments: [note("Landed in 3f2a1bc", "mia", 0)],
+  }, { labels: ["Merged", "Reverted"] }];
+  for (const closing of closings) {
+    assertEquals(close(closing).outcome, {
+      kind: "closed",
+      at: day(1),
+      by: "mia",
+    });
+  }
+});
+
+Deno.test("only a commit that claims to be it is looked for on the default branch", () => {
+  const messages = [
+    "Add it (#1)",
+    "x\n\nPR-URL: https://github.com/acme/widget/pull/1",
+    "Unlike #1, use a map",
+    "Other (#11)",
+    "Revert it (#1)",
+  ];
+  const mentions = messages.map((message, i) => ({
+    commit: `${i}`,
+    message,
+    at: day(0),
+  }));
+  assertEquals(close({ mentions }).landings, ["0", "1"]);
+});
+
+Deno.test("a revert says so, and names this pull request", () => {
+  const others: [boolean, string, string][] = [
+    [true, "Undo the locale", "Reverts acme/widget#1"],
+    [true, 'Revert "Add a locale"', "It broke, see #1"],
+    [true, "Revert #1", ""],
+    [true, "Fix the build", "This reverts commit c0ffee1."],
+    [false, "Revert the parser", "Reverts acme/widget#12, found in #1"],
+    [false, "Revert other/repo#1", ""],
+    [false, 'Revert "Revert "Add a locale""', "Brings back #1"],
+    [false, "Extend the locale", "No need to revert #1"],
+  ];
+  assertEquals(
+    others.filter(([is, title, body]) =>
+      reverts({ title, body }, aPull(), "c0ffee123") !== is
+    ),
+    [],
+  );
+});

@@ -1,0 +1,77 @@
+// The commands and the English phrases that `meaning.ts` knows, in lower case.
+
+/** One pattern from alternatives that are separated by commas or lines. */
+function anyOf(list: TemplateStringsArray): string {
+  return `(?:${list.raw[0].trim().split(/,\s+|,?\n\s*/).join("|")})`;
+}
+
+export const TO_ROBOT =
+  /^(?:[/!][a-z][\w-]*|bors:?|maintainer (?:merge|delegate)\??)(?:\s|$)/;
+
+export const COMMANDS = [
+  [
+    "delegate",
+    /^(?:@?\S+:? |\/)(?:d|delegate)(?:[+=]|$)|^(?!maintainer)\S+ delegate\b/,
+  ],
+  [
+    "hand_back",
+    /^(?:@?\S+:? )?(?:r|merge)-(?:\s|$)|^(?:@\S+ |\/)(?:author|wait(?:ing)?(?:-on-author)?|lgtm cancel)$/,
+  ],
+  [
+    "merge",
+    /^(?:@?\S+:? )?(?:r\+|r=|retry$)|^(?:@?\S+:? |[/!])(?:merge|land|queue|integrate|sponsor|submit)\b(?!-)|^maintainer delegate/,
+  ],
+  [
+    "hand_over",
+    /^(?:@\S+ |\/)(?:ready|ready-for-review)$|^@(?:rustbot|bors) review/,
+  ],
+  ["approval", /^\/(?:lgtm|approve)$/],
+] as const;
+
+const VERBS =
+  anyOf`add, address, adjust, apply, avoid, bump, change, check, consider, delete, document, drop, ensure, explain, fix, format, include, keep, make, mention, move, put, rebase, remove, rename, replace, resolve, revert, rewrite, run, sign, simplify, split, squash, try, undo, update, use, wrap, write, don't`;
+
+export const REQUEST = new RegExp(`\\b${anyOf`please, pls, plz, kindly
+  (?:can|could|would|will) you, (?:can|could) (?:we|this|it|these), (?:do|would) you mind, you mind
+  you(?:'ll| will| may| might| also| still| probably| just| now)* (?:need|have to|should|must|want to|could|forgot)
+  needs? (?:a |an |to be |some |more )?(?:rebas|test|doc|updat|fix|chang|work|squash), requires? (?:a )?rebas
+  (?:it )?would be (?:good|great|nice|better|best) (?:to|if), i(?:'d| would) (?:suggest|prefer|recommend|rather|like)
+  i (?:suggest|recommend), suggested change, (?:how|what) about, let's, nits?(?=:), any updates?, are you still, ping
+  (?:once|when|after) you, modulo, pending, assuming, provided that, subject to, as long as`}\\b|(?:^|[,:;] |\\b(?:but|just|maybe|perhaps|also) )${VERBS} (?!sense|looks|is |was |lgtm)`);
+
+export const CONCERN = new RegExp(
+  `\\?|\\b${anyOf`but, however, though, except, apart from, other than, wait, nack, nits?, should(?:n't)?, must, needs?
+  breaks?, broken?, fail(?:s|ed|ing|ures?)?, wrong, incorrect, missing, regress\w+, conflicts?, typo, problem, concerns?
+  (?:do|does|did|is|wo|ca)n't, not (?:sure|convinced|right|ready|work\w*), once, before (?:we )?merg\w+, comments?, suggestions?, questions?`}\\b`,
+);
+
+export const APPROVAL = new RegExp(
+  `\\b${anyOf`[ls]gtm, (?:re-?|ut|t|cr)?ack, looks? (?:\w+ )?(?:good|great|fine|right|ok|okay|reasonable|correct), approved?, approving
+  good to (?:go|merge), ship it, ready (?:to|for) merge, r=me`}\\b|:shipit:`,
+);
+
+export const PROMISE = new RegExp(
+  `(?:^|[,:;–—-] ?|\\b(?:but|and|so|ok|sure) )${anyOf`will, going to, gonna, working on, looking into, on it`}\\b|\\b${anyOf`(?:i|we)(?:'ll| will| shall| plan to| hope to| intend to| need (?:some |more )?time)
+  i(?:'m| am) (?:going to|working on|looking|on vacation|away|busy), let me (?!know), on my (?:list|todo)`}\\b`,
+);
+
+/** A courtesy runs to the end of its clause. */
+export const COURTESY = new RegExp(
+  `^${anyOf`(?:many |big )?thank(?:s| you)[^,;:]*, thx, ty, tysm, cheers, hi\b[^,]{0,20}, hey\b[^,]{0,20}, hello, welcome[^,]*, (?:sorry|apologies)(?: (?:for|about)[^,]*)?, no (?:worries|problem)
+  (?:very |really |this is )*(?:nice|great|good|cool|awesome|excellent|perfect|beautiful|neat|amazing|wonderful)(?: \w+){0,2}, well done
+  ok(?:ay)?, ah+, oh, i see, got it, (?:that |this )?makes sense, fair(?: enough| point)?, agreed?, i agree, sounds good, indeed, you're right, understood, yes, yeah, yep, sure, never ?mind, done, fixed, resolved, merging(?: \w+)?, \+1
+  (?:i'm|i am) (?:fine|ok|okay|happy) with .*, .* (?:makes? sense|sounds good|fine) (?:to|by|with) me, looking forward .*, (?:i )?love (?:it|this)`}$`,
+);
+
+/** Words that negate or disarm what would else be a request or a concern. */
+export const HARMLESS =
+  /\b(?:no|without|not? (?:any )?(?:more|further|other)) (?:\w+ )?(?:comments?|concerns?|problems?|questions?|suggestions?|conflicts?|need\b[^,.]*)|\bthanks? (?:you )?for [^,.!?]*?(?= but\b|[,.!?]|$)|\b(?:failures?|failing \w+) (?:is|are|looks?|seems?) (?:unrelated|flaky|spurious)|\bplease (?:ignore|disregard|be patient)\b/g;
+
+export const DONE =
+  /\b(?:done|fixed|pushed|i(?:'ve| have) \w+ed|follow[- ]?up|(?:another|separate|later) pr)\b/i;
+export const READY =
+  /^(?:this is |now )?ready (?:to|for) (?:merge|(?:another |re-?)?review)\W*$/;
+
+export const ENGLISH =
+  /\b(?:the|this|that|is|are|it|to|of|and|for|with|i|we|you|be|on|have|not|my|your|would|will|there|here|from|can|has|very|just|now)\b/;
+export const MENTION = /(?<![\w/])@([\w-]+(?:\/[\w-]+)?)/g;

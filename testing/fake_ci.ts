@@ -1,0 +1,53 @@
+// Check runs, workflow runs and their rollup, as GitHub shows them.
+
+export interface FakeNode {
+  __typename: string;
+  id: string;
+  [field: string]: unknown;
+}
+
+/** The run of a workflow with this number. A higher number is a later run. */
+export function workflowRun(name: string, number = 1): object {
+  return {
+    id: `WFR_${name}_${number}`,
+    url: `https://github.com/acme/widget/actions/runs/${number}`,
+    createdAt: new Date(Date.UTC(2026, 0, 1, 0, number)).toISOString(),
+    event: "pull_request",
+    workflow: { name },
+  };
+}
+
+/** A job of the workflow `CI`; a `null` conclusion is in progress. */
+export function checkRun(
+  id: string,
+  name: string,
+  conclusion: string | null,
+  at: string,
+): FakeNode {
+  return {
+    __typename: "CheckRun",
+    id,
+    name,
+    conclusion,
+    startedAt: conclusion && at,
+    completedAt: conclusion && at,
+    isRequired: false,
+    checkSuite: { workflowRun: workflowRun("CI") },
+  };
+}
+
+/** Superseded runs keep it red, as on GitHub. */
+export function rollupOf(runs: FakeNode[]): object | null {
+  const results = runs.map(({ conclusion, state }) =>
+    `${conclusion ?? state ?? "PENDING"}`
+  );
+  const state =
+    results.some((it) =>
+        /FAILURE|CANCELLED|ERROR|TIMED_OUT|ACTION_REQUIRED/.test(it)
+      )
+      ? "FAILURE"
+      : results.includes("PENDING")
+      ? "PENDING"
+      : "SUCCESS";
+  return runs.length ? { state, contexts: runs } : null;
+}
