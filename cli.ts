@@ -3,7 +3,8 @@ import { fstatSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import manifest from "./deno.json" with { type: "json" };
 import { type Action, perform } from "./actions/action.ts";
-import { helpText, nameOf, parseCommandLine } from "./actions/flags.ts";
+import { nameOf, parseCommandLine } from "./actions/flags.ts";
+import { helpText } from "./actions/help.ts";
 import { ACTIONS } from "./actions/mod.ts";
 import { defined } from "./model/collections.ts";
 import { type ErrorCode, messageOf, PrWatchError } from "./model/errors.ts";
@@ -66,9 +67,10 @@ async function run(
       showProgress("");
       if (options.quiet && isUneventful(result as Report)) return;
       await output(
-        json
-          ? `${toJson(result)}\n`
-          : layOut(action.view(result, personVoice(new Date(), options)), look),
+        json ? `${toJson(result)}\n` : layOut(
+          action.view(result, personVoice(new Date(), options), options),
+          look,
+        ),
       );
     },
   }, (key) => nameOf(action, key));

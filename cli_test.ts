@@ -119,7 +119,7 @@ for (const [runtime, commandOf] of Object.entries(RUNTIMES)) {
         assertEquals(code, 1, script);
         assertMatch(stderr, /^pr-watch: Cannot write to stdout.*\n$/);
       }
-      assertMatch((await cli(server)).stdout, /^New \(40\)/);
+      assertMatch((await cli(server)).stdout, /^40 new/);
     },
   );
 
@@ -225,7 +225,13 @@ endToEnd(
     for (
       const [args, expected] of [
         ["--version", new RegExp(`^pr-watch ${manifest.version}\n$`)],
-        ["--help", /Examples:/],
+        ["--help", /News:[^]*Examples:[^]*config\.json/],
+        ["status --short", /^2 waiting\n$/],
+        ["show a/b#1", /gh pr checkout 1/],
+        ["snooze a/b#1 --until 2d", /^Snoozed \(1\)/],
+        ["snooze 1 --undo", /^Woken \(1\)/],
+        ["done 1", /no reported reason/],
+        ["shipped --markdown", /^Nothing was merged/],
         ["review --help", /--mermaid/],
         [
           "review --ignore-repo C/D",

@@ -16,8 +16,9 @@ import { EPOCH } from "./model/time.ts";
 import { upgrade } from "./model/upgrade.ts";
 import { type Moment, momentOf } from "./rules/moment.ts";
 import { isExpired, prune } from "./rules/prune.ts";
+import { share } from "./rules/readers.ts";
+import { hear } from "./rules/remarks.ts";
 import {
-  hear,
   provenanceOf,
   type Step,
   stepFinished,
@@ -72,9 +73,18 @@ export function diff(
     moment,
   );
 
+  const { deltas: heard, readers } = share(
+    previous,
+    deltas,
+    entries,
+    fetched.notices,
+    moment,
+  );
   const rank = (delta: Delta): number => DELTA_KINDS.indexOf(delta.kind);
-  const events = deltas.filter(({ kind }) => !moment.policy.mute.includes(kind))
-    .sort((a, b) => rank(a) - rank(b) || compareKeys(a.key, b.key));
+  const events = heard.sort((a, b) =>
+    rank(a) - rank(b) || compareKeys(a.key, b.key)
+  );
+  const reader = moment.policy.reader || undefined;
   const reportedAt = now.toISOString();
   const log = (previous.log ?? []).filter((it) =>
     !isExpired(it.reportedAt, moment)
@@ -83,8 +93,10 @@ export function diff(
   const reach = fetched.reach ?? reachOf(fetched.pulls);
   return {
     deltas: events,
-    snapshot: {
+    snapshot: defined({
       ...previous,
+      notices: fetched.notices,
+      readers,
       lastCheck: reportedAt,
       account: fetched.account,
       checks: moment.check,
@@ -93,12 +105,14 @@ export function diff(
         logins,
       })),
       pullRequests: fileEntries(kept),
-      log: events.length ? [...log, { reportedAt, events }] : log,
+      log: events.length
+        ? [...log, defined({ reportedAt, reader, events })]
+        : log,
       scan: advanceScan(moment.scan, reach, moment.readAt, {
         deferred,
         untracked: [...bygone, ...pruned],
       }),
-    },
+    }),
   };
 }
 

@@ -6,8 +6,8 @@
  */
 import * as z from "zod";
 import { type Action, type Options, perform } from "./actions/action.ts";
-import type { Archiving } from "./actions/archive.ts";
 import type { CheckArgs } from "./actions/check.ts";
+import { type Archiving, DEED } from "./actions/deeds.ts";
 import type {
   ConfigSchema,
   Execution,
@@ -51,11 +51,14 @@ const DESCRIPTION =
 
 const PROMPT =
   "Call pr_watch when the user asks about their GitHub pull requests or what " +
-  "needs their attention. A check reports each change only once: tell the " +
-  'user what it says, use dryRun to look without consuming, and action "log" ' +
-  'to see a report again. Before you open a pull request, call it with action "similar", ' +
-  "the repo and a one-line text of the plan; on yours or exists, tell the " +
-  "user instead of opening another. Archive only what the user asks to.";
+  'needs their attention. Work in a loop: check; call action "show" with the ' +
+  "key of each that needs the user, which gives the whole requests, files, " +
+  "lines and failing checks; act on them; then check again. A check reports " +
+  'each change only once, so tell the user what it says. "status" lists where ' +
+  'things stand and consumes nothing, and "log" shows a report again. Before ' +
+  'you open a pull request, call action "similar" with the repo and a ' +
+  "one-line text of the plan; on yours or exists, tell the user instead of " +
+  'opening another. Use "done", "snooze" and "archive" only as the user asks.';
 
 const TIMEOUT_MS = 10 * 60_000;
 
@@ -139,14 +142,14 @@ export function apply(host: Host, config: Settings = {}): void {
 function renderResult(input: unknown, value: unknown): object[] {
   const call = parseCall(input);
   const action: Action = ACTIONS[call.name];
-  const view = action.view(value, agentVoice(new Date()));
+  const view = action.view(value, agentVoice(new Date()), call.args);
   const text = pageOut(view, call.offset, replayOf(call, value));
   return [{ type: "text", text }];
 }
 
 /** A check consumes its deltas, so its further pages come from the snapshot. */
 function replayOf({ name, args }: ToolCall, value: unknown): Replay {
-  if (name === "archive" || name === "unarchive") {
+  if (ACTIONS[name].result === DEED.result) {
     return { args: { action: "log", since: (value as Archiving).at } };
   }
   // Pinned, so that the lines stay in place whatever is reported meanwhile.

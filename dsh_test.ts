@@ -64,6 +64,14 @@ dshTest(
         [{ action: "unarchive", keys: ["a/b#1"] }, /Unarchived \(1\)/],
         [{ action: "similar", repo: "a/b", text: "fix parser" }, /^Yours/],
         [{ action: "repos" }, /untried/],
+        [{ action: "status", repo: "a/b", turn: "you" }, /- you · a\/b#2/],
+        [{ action: "show", key: "2" }, /\n {4}> Why\?/],
+        [
+          { action: "done", keys: ["2"] },
+          /"action":"done","keys":\["a\/b#2"\],"undo":true/,
+        ],
+        [{ action: "snooze", keys: ["2"], until: "1d" }, /Snoozed \(1\)/],
+        [{ action: "shipped", since: "7d" }, /Nothing was merged/],
       ] as const
     ) assertMatch((await call(args)).text, expected);
     assertEquals(
@@ -123,11 +131,14 @@ dshTest(
     const links = pages.join("\n").match(/https:\S+/g);
     assertEquals(
       links?.sort(),
-      [pulls[0], ...pulls, ...remarks].map(({ url }) => url).sort(),
+      [remarks[119], ...pulls].map(({ url }) => url).sort(),
     );
 
     pulls[1].merge();
-    assertMatch((await call({ offset: 219 })).text, /zed commented/);
+    assertMatch(
+      (await call({ offset: 100 })).text,
+      /117 more: pr_watch {"action":"show","key":"a\/b#1"}/,
+    );
     assertMatch((await call({})).text, /## Merged \(1\)/);
   },
 );
@@ -220,7 +231,7 @@ dshTest(
     assertMatch((await call({})).text, /## New \(1\)/);
     assertMatch(
       JSON.stringify(await host.systemPrompt.assemble()),
-      /Before you open a pull request/,
+      /Work in a loop.*Before you open a pull request/,
     );
   },
 );

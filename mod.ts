@@ -16,22 +16,36 @@
  * @module
  */
 import { type Options, perform } from "./actions/action.ts";
-import type { ArchiveArgs, Archiving } from "./actions/archive.ts";
+import type { ArchiveArgs } from "./actions/archive.ts";
 import type { CheckArgs } from "./actions/check.ts";
+import type { Archiving } from "./actions/deeds.ts";
+import type { DoneArgs } from "./actions/done.ts";
 import type { LogArgs } from "./actions/log.ts";
 import { ACTIONS } from "./actions/mod.ts";
 import type { Repos } from "./actions/repos.ts";
 import type { ReviewArgs } from "./actions/review.ts";
+import type { Shipped, ShippedArgs } from "./actions/shipped.ts";
+import type { ShowArgs } from "./actions/show.ts";
 import type { Similar, SimilarArgs } from "./actions/similar.ts";
+import type { SnoozeArgs } from "./actions/snooze.ts";
+import type { Overview, StatusArgs } from "./actions/status.ts";
 import type { Review } from "./housekeeping/findings.ts";
 import type { Log, Report } from "./model/report.ts";
+import type { Shown } from "./model/shown.ts";
 
 export { diff } from "./delta.ts";
 export { type ErrorCode, PrWatchError } from "./model/errors.ts";
 export { render, type RenderOptions } from "./output/terminal.ts";
 
 export type { Options } from "./actions/action.ts";
-export type { ArchiveArgs, Archiving } from "./actions/archive.ts";
+export type { ArchiveArgs } from "./actions/archive.ts";
+export type { Archiving } from "./actions/deeds.ts";
+export type { DoneArgs } from "./actions/done.ts";
+export type { Shipped, ShippedArgs, ShippedPull } from "./actions/shipped.ts";
+export type { ShowArgs } from "./actions/show.ts";
+export type { SnoozeArgs } from "./actions/snooze.ts";
+export type { Overview, StatusArgs } from "./actions/status.ts";
+export type { FailedCheck, Shown, Thread, WholeRemark } from "./model/shown.ts";
 export type { CheckArgs } from "./actions/check.ts";
 export type { LogArgs } from "./actions/log.ts";
 export type { RepoRecord, Repos } from "./actions/repos.ts";
@@ -48,6 +62,7 @@ export type {
   Account,
   Act,
   Actor,
+  Annotation,
   CiState,
   Comment,
   Commit,
@@ -83,8 +98,10 @@ export type {
   AskCode,
   Change,
   Counts,
+  Deed,
   Delta,
   Failure,
+  Happening,
   Log,
   LogEvent,
   OpenPull,
@@ -101,6 +118,7 @@ export type {
   Entry,
   Heard,
   Logged,
+  Reader,
   Scan,
   Snapshot,
   Told,
@@ -141,6 +159,39 @@ export function check(
  */
 export function log(options: LogArgs & Options<Log> = {}): Promise<Log> {
   return perform(ACTIONS.log, options);
+}
+
+/** Lists the open pull requests and their turns. It consumes nothing. */
+export function status(
+  options: StatusArgs & Options<Overview> = {},
+): Promise<Overview> {
+  return perform(ACTIONS.status, options);
+}
+
+/** Reads all that it takes to act on one pull request. It consumes nothing. */
+export function show(options: ShowArgs & Options<Shown>): Promise<Shown> {
+  return perform(ACTIONS.show, options);
+}
+
+/** Drops the reasons that were reported. Any other brings the turn back. */
+export function done(
+  options: DoneArgs & Options<Archiving>,
+): Promise<Archiving> {
+  return perform(ACTIONS.done, options);
+}
+
+/** Archives pull requests until some time, and then reports their turn. */
+export function snooze(
+  options: SnoozeArgs & Options<Archiving>,
+): Promise<Archiving> {
+  return perform(ACTIONS.snooze, options);
+}
+
+/** Lists what was merged or landed lately, each with its release. */
+export function shipped(
+  options: ShippedArgs & Options<Shipped> = {},
+): Promise<Shipped> {
+  return perform(ACTIONS.shipped, options);
 }
 
 /** Lists dead, duplicate and superseded work. It changes nothing. */

@@ -52,15 +52,17 @@ export const overridesSchema = settingsSchema.extend({
 
 export interface Action<Args = unknown, Result = unknown> {
   summary: string;
+  /** Its heading in the help. */
+  group: "News" | "Act on it" | "Tidy up and plan";
   args: z.ZodObject & z.ZodType<Args>;
   /** The arguments that the command line takes by position. */
   positional?: string[];
-  /** The settings that have flags, beyond `snapshotPath` and `hostname`. */
+  /** The settings that have flags, beyond those that every action has. */
   flags?: (keyof typeof overridesSchema.shape)[];
   result: z.ZodType<Result>;
   /** Only an action that saves has to deliver its result itself, before that. */
   run(context: Context<Result>, args: Args): Promise<Result>;
-  view(result: Result, voice: Voice): View;
+  view(result: Result, voice: Voice, args?: Args): View;
 }
 
 /** An argument that is on or off. */

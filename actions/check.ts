@@ -3,18 +3,20 @@ import { diff } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
 import { fetchChanges } from "../fetch/changes.ts";
 import { unavailable } from "../github/reply.ts";
-import { inRepos } from "../model/keys.ts";
+import { isPassing, PrWatchError } from "../model/errors.ts";
 import {
+  type Delta,
   isDelta,
   type OpenPull,
   type Report,
   reportSchema,
 } from "../model/report.ts";
 import { objectOf } from "../model/schema.ts";
-import { entriesOf, type Snapshot } from "../model/snapshot.ts";
+import { accountName, entriesOf, type Snapshot } from "../model/snapshot.ts";
 import { listSome } from "../model/text.ts";
 import { ago } from "../model/time.ts";
 import { reportView } from "../output/report.ts";
+import { logOf, readerOf } from "../rules/readers.ts";
 import { openState } from "../rules/standing.ts";
 import { type Action, type Context, switchOf } from "./action.ts";
 import { consult, recall, type Session, transact } from "./session.ts";
@@ -32,6 +34,7 @@ export interface CheckArgs {
 }
 
 export const checkAction: Action<CheckArgs, Report> = {
+  group: "News",
   summary: "Report what changed since the last check, each thing once",
   args: objectOf<CheckArgs>({
     all: switchOf("Also list every open pull request and its turn"),
@@ -57,34 +60,54 @@ export const checkAction: Action<CheckArgs, Report> = {
 };
 
 async function check(
-  { client, snapshot: previous, notices }: Session,
+  session: Session,
   context: Context<Report>,
   { all, quiet }: CheckArgs,
 ): Promise<{ result: Report; next: Snapshot }> {
   const { config } = context;
-  const fetched = await fetchChanges(client, previous, config, context.now());
-  const now = context.now();
-  const { deltas, snapshot } = diff(previous, fetched, now, config);
-  // A fetch that failed in part may report the rest, but never "no changes".
-  if (fetched.failure && !deltas.length) {
-    throw unavailable([fetched.failure, ...fetched.notices].join(" "));
-  }
-  const repeated = quiet ? previous.notices ?? [] : [];
+  const { deltas, snapshot, now } = await catchUp(session, context);
+  const reader = readerOf(session.snapshot, config.reader);
   const { open = [], ...state } = stateOf(snapshot, config, now);
+  const { notices = [] } = snapshot;
   const result: Report = {
     ...state,
     ...(all || !config.paths) && { open },
-    since: previous.lastCheck ?? null,
+    since: reader?.lastCheck ?? null,
     mode: "check",
     deltas: config.paths ? deltas : [],
-    lastNewsAt: lastNewsAt(previous),
+    lastNewsAt: lastNewsAt(session.snapshot, config),
     notices: [
-      ...notices,
-      ...fetched.notices,
-      ...quiet ? [] : unsureNotices(open, now),
-    ].filter((notice) => !repeated.includes(notice)),
+      ...session.notices,
+      ...quiet
+        ? notices.filter((it) => !reader?.notices?.includes(it))
+        : [...notices, ...unsureNotices(open, now)],
+    ],
+    ...config.paths && session.notices.length > 0 &&
+      { alerts: session.notices },
   };
-  return { result, next: { ...snapshot, notices: fetched.notices } };
+  return { result, next: snapshot };
+}
+
+/** Reads GitHub, and gives the news and the snapshot after it. It saves nothing. */
+export async function catchUp(
+  { client, snapshot }: Session,
+  context: Context<never>,
+): Promise<{ deltas: Delta[]; snapshot: Snapshot; now: Date }> {
+  const { config } = context;
+  const fetched = await fetchChanges(client, snapshot, config, context.now())
+    .catch((error) => {
+      if (!snapshot.lastCheck || !isPassing(error)) throw error;
+      const message =
+        `${error.message} Meanwhile --offline shows the last known state.`;
+      throw new PrWatchError(error.code, message, error.resetAt);
+    });
+  const now = context.now();
+  const next = diff(snapshot, fetched, now, config);
+  // A fetch that failed in part may report the rest, but never "no changes".
+  if (fetched.failure && !next.deltas.length) {
+    throw unavailable([fetched.failure, ...fetched.notices].join(" "));
+  }
+  return { ...next, now };
 }
 
 async function offline({ config, now }: Context<Report>): Promise<Report> {
@@ -94,7 +117,7 @@ async function offline({ config, now }: Context<Report>): Promise<Report> {
     since: snapshot.lastCheck ?? null,
     mode: "offline",
     deltas: [],
-    lastNewsAt: lastNewsAt(snapshot),
+    lastNewsAt: lastNewsAt(snapshot, config),
     notices: snapshot.notices ?? [],
   };
 }
@@ -104,22 +127,19 @@ function stateOf(
   config: Config,
   now: Date,
 ): Pick<Report, "account" | "checkedAt" | "counts" | "needYou" | "open"> {
-  const isIgnored = inRepos(config.ignoreRepos);
-  const entries = entriesOf(snapshot).filter(({ key }) => !isIgnored(key));
-  const { open, counts } = openState(entries, config, now);
-  const { account } = snapshot;
-  return ({
-    account: account ? `${account.host}/${account.login}` : null,
+  const { open, counts } = openState(entriesOf(snapshot), config, now);
+  return {
+    account: accountName(snapshot),
     checkedAt: snapshot.lastCheck ?? null,
     counts,
     needYou: open.filter(({ turn }) => turn === "you").map(({ key }) => key),
     open,
-  });
+  };
 }
 
-function lastNewsAt({ log }: Snapshot): string | null {
-  return log?.findLast(({ events }) => events.some(isDelta))?.reportedAt ??
-    null;
+function lastNewsAt(snapshot: Snapshot, { reader }: Config): string | null {
+  return logOf(snapshot, reader).findLast(({ events }) => events.some(isDelta))
+    ?.reportedAt ?? null;
 }
 
 function unsureNotices(open: OpenPull[], now: Date): string[] {

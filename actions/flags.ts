@@ -1,9 +1,11 @@
-// The command line's grammar and help, derived from the table of actions.
+// The command line's grammar, derived from the table of actions.
 import { parseArgs } from "@std/cli/parse-args";
 import * as z from "zod";
-import { PrWatchError } from "../model/errors.ts";
-import { quoted } from "../model/text.ts";
+import { present } from "../model/collections.ts";
+import { badUsage, type PrWatchError } from "../model/errors.ts";
+import { nearest, quoted } from "../model/text.ts";
 import { type Action, overridesSchema } from "./action.ts";
+import { keySchema } from "./keys.ts";
 import { type ActionName, ACTIONS, isAction } from "./mod.ts";
 
 interface Invocation {
@@ -15,7 +17,7 @@ interface Invocation {
   version: boolean;
 }
 
-interface Flag {
+export interface Flag {
   key: string;
   name: string;
   type: string;
@@ -24,16 +26,11 @@ interface Flag {
   value: string;
 }
 
-const EXAMPLES = `Examples:
-  pr-watch                      What changed, and what needs me?
-  pr-watch --all --dry-run      Look at everything, consume nothing
-  pr-watch --quiet              For cron: silent unless there is news
-  pr-watch log --since 7d       What was I told this week?
-  pr-watch archive acme/widget#281 --reason "rewritten upstream"
-  pr-watch similar acme/widget "add a German locale"
-
-Exit codes: 0 done, 1 failed, 2 bad usage or config, 4 login needed.
-`;
+export const SHORT: Record<string, string> = {
+  a: "all",
+  q: "quiet",
+  h: "help",
+};
 
 /** What the user calls an argument: its flag, or its place in the usage. */
 export function nameOf({ args, positional = [] }: Action, key: string): string {
@@ -42,13 +39,13 @@ export function nameOf({ args, positional = [] }: Action, key: string): string {
   return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-function usageOf(action: Action): string[] {
+export function usageOf(action: Action): string[] {
   return (action.positional ?? []).map((key) => nameOf(action, key));
 }
 
-function flagsOf(action: Action): Flag[] {
+export function flagsOf(action: Action): Flag[] {
   const { args, positional = [], flags = [] } = action;
-  const settings = [...flags, "snapshotPath", "hostname"] as const;
+  const settings = [...flags, "reader", "snapshotPath", "hostname"] as const;
   const schemas: [string, z.ZodType][] = [
     ...Object.entries(args.shape).filter(([key]) => !positional.includes(key)),
     ...settings.map((
@@ -64,7 +61,7 @@ function flagsOf(action: Action): Flag[] {
     return {
       key,
       name: nameOf(action, key).slice(2),
-      type: inner.type,
+      type: inner instanceof z.ZodPipe ? inner.out._zod.def.type : inner.type,
       help,
       value,
     };
@@ -75,18 +72,32 @@ export function parseCommandLine(args: string[]): Invocation {
   const every = Object.values(ACTIONS).flatMap(flagsOf);
   const named = (test: (type: string) => boolean): string[] =>
     every.filter(({ type }) => test(type)).map(({ name }) => name);
-  const { _: words, help, h, version, ...given } = parseArgs(args, {
-    boolean: [...named((type) => type === "boolean"), "help", "h", "version"],
+  const { _: words, ...parsed } = parseArgs(args, {
+    boolean: [
+      ...named((type) => type === "boolean"),
+      ...Object.keys(SHORT),
+      "help",
+      "version",
+    ],
     string: [...named((type) => type !== "boolean"), "_"],
     collect: named((type) => type === "array"),
   });
+  const { help, version, ...given } = Object.fromEntries(
+    Object.entries(parsed).filter(([, value]) =>
+      value !== false && [value].flat().length
+    )
+      .map((
+        [name, value],
+      ) => [Object.hasOwn(SHORT, name) ? SHORT[name] : name, value]),
+  );
   const [first = "check", ...rest] = words.map(String);
   const name = first === "help" ? rest.shift() ?? "check" : first;
   if (!isAction(name)) {
-    const commands = Object.keys(ACTIONS).join(", ");
-    throw badUsage(`Unknown command ${quoted(name)}. Use one of: ${commands}.`);
+    // What looks like a command may be the value of a mistyped flag.
+    if (args[0] !== first) readFlags("check", given, args);
+    throw unknownCommand(name);
   }
-  const asksHelp = Boolean(help || h || first === "help");
+  const asksHelp = Boolean(help || first === "help");
   const { json, ...options } = asksHelp ? { json: false } : {
     ...readFlags(name, given, args),
     ...readPositionals(name, rest),
@@ -101,10 +112,12 @@ function readFlags(
 ): Record<string, unknown> {
   const flags = flagsOf(ACTIONS[action]);
   const values: Record<string, unknown> = {};
-  const present = Object.entries(given)
-    .filter(([, value]) => value !== false && [value].flat().length);
+  const unknown = Object.keys(given).find((it) =>
+    !flags.some(({ name }) => name === it)
+  );
+  if (unknown !== undefined) throw unknownFlag(unknown, action);
   for (const { key, name, type, value: placeholder } of flags) {
-    const value = present.find(([given]) => given === name)?.[1];
+    const value = given[name];
     if (value === undefined) continue;
     // Parsers differ on whether the next flag can be a value, so none is.
     const attached = args.some((arg) => arg.startsWith(`--${name}=-`));
@@ -113,21 +126,48 @@ function readFlags(
         it === true || it === "" || (/^-/.test(`${it}`) && !attached)
       );
     if (type !== "boolean" && lacking) {
-      throw badUsage(
+      throw refuse(
         `--${name} needs a value: --${name}=${placeholder}.`,
       );
     }
     const numeric = type === "number" && /^[\d.]+$/.test(`${value}`);
     values[key] = numeric ? Number(value) : value;
   }
-  const [unknown] =
-    present.find(([given]) => !flags.some(({ name }) => name === given)) ?? [];
-  if (unknown === undefined) return values;
-  const flag = quoted(`${unknown.length > 1 ? "--" : "-"}${unknown}`);
-  const hint = action === "similar"
-    ? " Put -- before text that starts with a dash."
-    : "";
-  throw badUsage(`Unknown flag ${flag} for ${action}.${hint}`);
+  return values;
+}
+
+function unknownCommand(name: string): PrWatchError {
+  const names = Object.keys(ACTIONS);
+  const meant = keySchema.safeParse(name).success
+    ? `show ${name}`
+    : nearest(name, names);
+  return refuse(
+    `Unknown command ${quoted(name)}. ${
+      meant
+        ? `Did you mean ${quoted(meant)}?`
+        : `Use one of: ${names.join(", ")}.`
+    }`,
+  );
+}
+
+function unknownFlag(flag: string, action: ActionName): PrWatchError {
+  const namesOf = (it: Action): string[] => flagsOf(it).map(({ name }) => name);
+  const owners = Object.entries(ACTIONS).filter(([, it]) =>
+    namesOf(it).includes(flag)
+  ).map(([name]) => name);
+  const meant = flag.length > 1 &&
+    nearest(flag, [...namesOf(ACTIONS[action]), "help", "version"]);
+  return refuse(
+    present([
+      `Unknown flag ${
+        quoted(`${flag.length > 1 ? "--" : "-"}${flag}`)
+      } for ${action}.`,
+      owners.length > 0 && `It belongs to ${owners.join(" and ")}.`,
+      meant && `Did you mean --${meant}?`,
+      !meant && action === "similar" &&
+      "Put -- before text that starts with a dash.",
+    ]).join(" "),
+  );
 }
 
 /** The last one takes all that is left, so that quotes are optional. */
@@ -137,45 +177,25 @@ function readPositionals(
 ): Record<string, unknown> {
   const { positional = [], args }: Action = ACTIONS[action];
   if (!positional.length && words.length) {
-    throw badUsage(`Unexpected argument ${quoted(words[0])} for ${action}.`);
+    throw refuse(`Unexpected argument ${quoted(words[0])} for ${action}.`);
   }
   return Object.fromEntries(positional.map((key, i) => {
     const own = words.slice(i, i + 1 < positional.length ? i + 1 : undefined);
-    const usage = usageOf(ACTIONS[action]).join(" and ");
-    if (!own.length) throw badUsage(`${action} needs ${usage}.`);
+    if (!own.length) {
+      const what = args.shape[key].description.replace(
+        /^./,
+        (it: string) => it.toLowerCase(),
+      );
+      throw refuse(
+        `${action} needs ${
+          nameOf(ACTIONS[action], key).replace("...", "")
+        }: ${what}.`,
+      );
+    }
     return [key, args.shape[key].type === "array" ? own : own.join(" ")];
   }));
 }
 
-function badUsage(message: string): PrWatchError {
-  return new PrWatchError("bad_usage", `${message} See pr-watch --help.`);
-}
-
-export function helpText(name: ActionName): string {
-  const action: Action = ACTIONS[name];
-  const usage = (name: string, action: Action): string =>
-    [name, ...usageOf(action)].join(" ");
-  const table = (rows: string[][]): string =>
-    rows.map(([left, right]) => `  ${left.padEnd(26)}${right}\n`).join("");
-  const flags = table(
-    flagsOf(action).map((
-      { name, value, help },
-    ) => [`--${name} ${value}`, help]),
-  );
-  if (name !== "check") {
-    return `${action.summary}.\n\nUsage: pr-watch ${usage(name, action)} ` +
-      `[flags]\n\nFlags:\n${flags}`;
-  }
-  const commands = Object.entries(ACTIONS)
-    .map(([name, action]) => [usage(name, action), action.summary]);
-  return [
-    "What changed in your GitHub pull requests, and whose turn it is.\n",
-    "Usage: pr-watch [command] [flags]\n",
-    `Commands (check is the default):\n${table(commands)}`,
-    `Flags of check:\n${flags}` + table([
-      ["--help", "Show this, or after a command its flags"],
-      ["--version", "Show the version"],
-    ]),
-    EXAMPLES,
-  ].join("\n");
+function refuse(message: string): PrWatchError {
+  return badUsage(`${message} See pr-watch --help.`);
 }

@@ -27,7 +27,13 @@ Deno.test("flags become the options of the library", () => {
 
 for (
   const [line, complaint] of [
-    ["--al", 'Unknown flag "--al"'],
+    ["--al", "Did you mean --all?"],
+    ["stauts", 'Did you mean "status"?'],
+    ["281", 'Did you mean "show 281"?'],
+    ["--repo x/y", "It belongs to status. Did you mean --ignore-repo?"],
+    ["--rpeo x/y", 'Unknown flag "--rpeo"'],
+    ["status --turn mine", "must be one of you, ready"],
+    ["snooze 1 --until soon", '--until is "soon"'],
     ["-x", 'Unknown flag "-x"'],
     ["log --all", 'Unknown flag "--all" for log'],
     ["logs", 'Unknown command "logs"'],
@@ -38,8 +44,8 @@ for (
     ["--stale-days -1", "--stale-days needs a value"],
     ["--ignore-repo widget", '--ignore-repo is "widget"'],
     ["log --since yesterday", '--since is "yesterday"'],
-    ["archive", "archive needs KEY"],
-    ["archive 281", '"281", but must be one or more pull requests'],
+    ["archive", "archive needs KEY: pull requests, as owner/repo#1"],
+    ["archive widget", '"widget", but must be a pull request'],
     ["similar a/* x1", 'OWNER/REPO is "a/*"'],
     ["similar a/b the", "words to search for"],
   ]
@@ -58,3 +64,14 @@ for (
     assertStringIncludes(message, complaint);
   });
 }
+
+Deno.test("-a and -q are short for --all and --quiet", () => {
+  assertEquals(parseCommandLine(["-aq"]).options, { all: true, quiet: true });
+});
+
+Deno.test("--repo may be repeated", () => {
+  assertEquals(
+    parseCommandLine("status --repo a/b --repo c/*".split(" ")).options,
+    { repo: ["a/b", "c/*"] },
+  );
+});

@@ -2,8 +2,10 @@
 import { isDelta, type Log, logSchema } from "../model/report.ts";
 import { objectOf } from "../model/schema.ts";
 import { described, sinceSchema } from "../model/settings.ts";
+import { eventsIn } from "../model/snapshot.ts";
 import { isAfter, startOf } from "../model/time.ts";
 import { logView } from "../output/report.ts";
+import { logOf } from "../rules/readers.ts";
 import type { Action } from "./action.ts";
 import { recall } from "./session.ts";
 
@@ -14,6 +16,7 @@ export interface LogArgs {
 }
 
 export const logAction: Action<LogArgs, Log> = {
+  group: "News",
   summary: "Replay what was reported, without gh",
   args: objectOf<LogArgs>({
     since: described(
@@ -24,15 +27,15 @@ export const logAction: Action<LogArgs, Log> = {
   }),
   result: logSchema,
   async run({ config, now }, { since }): Promise<Log> {
-    const { log = [] } = await recall(config);
+    const log = logOf(await recall(config), config.reader);
     const start = since && startOf(since, now());
     const lastNews = log.findLastIndex(({ events }) => events.some(isDelta));
     const reports = start
       ? log.filter(({ reportedAt }) => !isAfter(start, reportedAt))
       : log.slice(Math.max(lastNews, 0));
     return {
-      entries: reports.flatMap(({ reportedAt, events }) =>
-        events.map((event) => ({ reportedAt, ...event }))
+      entries: reports.flatMap((it) =>
+        eventsIn(it).map((event) => ({ reportedAt: it.reportedAt, ...event }))
       ),
     };
   },

@@ -2,17 +2,27 @@
 // options and the dsh schema all come from here.
 import { archiveAction, unarchiveAction } from "./archive.ts";
 import { checkAction } from "./check.ts";
+import { doneAction } from "./done.ts";
 import { logAction } from "./log.ts";
 import { reposAction } from "./repos.ts";
 import { reviewAction } from "./review.ts";
+import { shippedAction } from "./shipped.ts";
+import { showAction } from "./show.ts";
 import { similarAction } from "./similar.ts";
+import { snoozeAction } from "./snooze.ts";
+import { statusAction } from "./status.ts";
 
 export const ACTIONS = {
   check: checkAction,
+  status: statusAction,
   log: logAction,
-  review: reviewAction,
+  shipped: shippedAction,
+  show: showAction,
+  done: doneAction,
+  snooze: snoozeAction,
   archive: archiveAction,
   unarchive: unarchiveAction,
+  review: reviewAction,
   similar: similarAction,
   repos: reposAction,
 };

@@ -49,6 +49,7 @@ export interface Repos {
 const LATEST_FINISHED = 300;
 
 export const reposAction: Action<object, Repos> = {
+  group: "Tidy up and plan",
   summary: "Show in which repositories your work gets merged",
   args: z.object({}),
   flags: ["staleDays", "ignoreRepo"],
@@ -143,7 +144,7 @@ function median(numbers: number[]): number {
 
 function reposView({ repos, notices }: Repos): View {
   if (!repos.length) {
-    return { sections: [], closing: "No pull requests were found.", notices };
+    return { sections: [], closing: ["No pull requests were found."], notices };
   }
   const rows = repos.map((
     { repo, open, merged, closed, medianDaysToMerge, tier },

@@ -20,7 +20,7 @@ import { drawOverlap } from "../housekeeping/mermaid.ts";
 import { findSuperseded } from "../housekeeping/superseded.ts";
 import { reviewView } from "../housekeeping/wording.ts";
 import { defined, present } from "../model/collections.ts";
-import { hasCode, messageOf } from "../model/errors.ts";
+import { isPassing, messageOf } from "../model/errors.ts";
 import { type Refusal, type Subject, subjectOf } from "../model/pull.ts";
 import type { Provenance } from "../model/report.ts";
 import { objectOf } from "../model/schema.ts";
@@ -41,6 +41,7 @@ export interface ReviewArgs {
 }
 
 export const reviewAction: Action<ReviewArgs, Review> = {
+  group: "Tidy up and plan",
   summary: "List dead, duplicate and superseded work, and leftover branches",
   args: objectOf<ReviewArgs>({
     mermaid: switchOf("Draw the overlaps as a Mermaid diagram"),
@@ -65,9 +66,7 @@ async function review(
   /** A look-up that fails is no empty answer: it leaves a notice. */
   const attempt = <T>(what: string, work: Promise<T>): Promise<T | undefined> =>
     work.catch((error) => {
-      if (
-        !hasCode(error, "github_unavailable") && !hasCode(error, "rate_limited")
-      ) throw error;
+      if (!isPassing(error)) throw error;
       notices.push(`${what} could not be looked up. ${messageOf(error)}`);
       return undefined;
     });
@@ -82,7 +81,7 @@ async function review(
   const open = listing.pulls;
   const entries = identify(snapshot, { pulls: open });
   const counts = (id: string, key: string): boolean =>
-    !moment.isIgnored(key) && !isAside(entries.get(id));
+    !moment.isIgnored(key) && !isAside(entries.get(id), now);
   const active = open.filter(({ id, key }) => counts(id, key));
   const listed = new Set(open.map(({ id }) => id));
   const absent = [...entries].filter(([id, { state, key }]) =>

@@ -28,7 +28,7 @@ import {
   type Subject,
   subjectOf,
 } from "../model/pull.ts";
-import { outcomeShape, subjectShape } from "../model/report.ts";
+import { outcomeShape, stateSchema, subjectShape } from "../model/report.ts";
 import { objectOf, time } from "../model/schema.ts";
 import { described, parsed } from "../model/settings.ts";
 import { ago } from "../model/time.ts";
@@ -79,6 +79,7 @@ const NEAR_MISS = 0.15;
 const MAX_MATCHES = 10;
 
 export const similarAction: Action<SimilarArgs, Similar> = {
+  group: "Tidy up and plan",
   summary: "Ask whether a pull request that you plan exists already",
   args: objectOf<SimilarArgs>({
     repo: described(
@@ -103,7 +104,7 @@ export const similarAction: Action<SimilarArgs, Similar> = {
     verdict: z.enum(["yours", "exists", "clear"]),
     matches: z.array(objectOf<Match>({
       ...subjectShape,
-      state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+      state: stateSchema,
       author: z.string(),
       outcome: outcomeShape.kind.nullable(),
       at: time,

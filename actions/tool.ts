@@ -1,7 +1,7 @@
 // The dsh tool's arguments and result, derived from the table of actions.
 import * as z from "zod";
-import { defined, unique } from "../model/collections.ts";
-import { PrWatchError } from "../model/errors.ts";
+import { defined, groupBy, unique, uniqueBy } from "../model/collections.ts";
+import { badUsage } from "../model/errors.ts";
 import { parseInput, settingsSchema } from "../model/settings.ts";
 import type { Action } from "./action.ts";
 import { type ActionName, ACTIONS } from "./mod.ts";
@@ -25,9 +25,9 @@ const common = z.looseObject({
     .describe("Skips this many lines of text. Use it as a result tells you to"),
 }, "an object").partial();
 
-/** A model may choose no host and no file, and has no use for `quiet`. */
+/** A model may choose no host and no file, and has no use for `quiet` or `short`. */
 function shapeOf({ args, flags }: Action): z.ZodRawShape {
-  const { quiet: _, ...own } = args.shape;
+  const { quiet: _quiet, short: _short, ...own } = args.shape;
   const { staleDays } = settingsSchema.shape;
   return flags?.includes("staleDays") ? { ...own, staleDays } : own;
 }
@@ -53,8 +53,7 @@ export function parseCall(input: unknown): ToolCall {
   const pagesCheck = action === "check" && offset && !args.dryRun &&
     !args.offline;
   if (pagesCheck && args.all) {
-    throw new PrWatchError(
-      "bad_usage",
+    throw badUsage(
       'To read on, use the calls at the end of the result: action "log" with ' +
         "an offset for the changes, or offline with an offset for the open state.",
     );
@@ -76,9 +75,18 @@ function withoutBlanks(input: unknown): unknown {
 }
 
 export function parametersSchema(): object {
-  const shape = Object.assign({}, common.shape, ...actions.map(shapeOf));
+  const all = [common.shape, ...actions.map(shapeOf)].flatMap(Object.entries);
+  const typeOf = ([, schema]: [string, z.ZodType]): unknown =>
+    z.toJSONSchema(schema, { io: "input" }).type;
+  // One name can be a text for one action and a list for another.
+  const shape = [...groupBy(all, ([name]) => name)].map(([name, uses]) => {
+    const kinds = uniqueBy(uses, typeOf).map(([, schema]) => schema);
+    return [name, kinds.length > 1 ? z.union(kinds) : kinds[0]];
+  });
   return subset(
-    z.toJSONSchema(z.strictObject(shape).partial(), { io: "input" }),
+    z.toJSONSchema(z.strictObject(Object.fromEntries(shape)).partial(), {
+      io: "input",
+    }),
   );
 }
 

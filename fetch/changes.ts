@@ -77,7 +77,7 @@ export async function fetchChanges(
     failure: Object.values(seen.refusals).find(({ cause }) => cause)?.cause,
     notices: [
       ...discovery.notices,
-      ...seen.notices,
+      ...seen.notices(now),
       ...releases.notices,
       ...complete ? [] : [ROTATION_NOTICE],
     ],

@@ -110,11 +110,11 @@ export class Collected {
   }
 
   /** Nothing is said of what is out of sight and finished or put away. */
-  get notices(): string[] {
+  notices(now: Date): string[] {
     const refused = Object.entries(this.refusals).flatMap(
       ([id, { reason }]) => {
         const entry = this.entries.get(id);
-        const wanted = entry?.state === "OPEN" && !isAside(entry);
+        const wanted = entry?.state === "OPEN" && !isAside(entry, now);
         const key = this.#pulls.get(id)?.key ?? (wanted && entry.key);
         return key ? { key, reason } : [];
       },

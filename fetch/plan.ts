@@ -13,6 +13,7 @@ import {
   settleFacts,
 } from "../rules/reading.ts";
 import type { Situation } from "../rules/situation.ts";
+import { situationOf } from "../rules/standing.ts";
 import { factsBehind } from "../rules/turn.ts";
 import type { Progress } from "./collected.ts";
 
@@ -24,13 +25,10 @@ const SOURCES: [keyof Facts, Aspect][] = [
 ];
 
 /** All that could tell that an open pull request changed since it was read. */
-export function probeAspects(
-  { open }: Entry,
-  { policy, now }: Moment,
-): Aspect[] {
-  const { reading = BLANK, draft = false } = open ?? {};
-  const status = statusAspects({ ...reading, draft, policy, now });
-  if (reading === BLANK) return [...TALK, ...status, "suites"];
+export function probeAspects(entry: Entry, { policy, now }: Moment): Aspect[] {
+  const { reading } = entry.open ?? {};
+  const status = statusAspects(situationOf(entry, policy, now));
+  if (!reading) return [...TALK, ...status, "suites"];
   if (reading.talk.volatile) return [...TALK, ...status];
   return present<Aspect>([
     "pulse",
@@ -81,7 +79,7 @@ function nextWhileOpen(progress: Progress, moment: Moment): Aspect[] {
   if (!asked.length && entry && !isTalkOutdated(entry, pull.updatedAt)) {
     return probeAspects(entry, moment);
   }
-  const situation = situationOf(progress, moment);
+  const situation = situationSoFar(progress, moment);
   const done = asked.flat();
 
   if (
@@ -115,7 +113,7 @@ export function unsettledAspects(progress: Progress, moment: Moment): Aspect[] {
   const unknown = (fact: keyof Status): boolean =>
     fact in status && status[fact] === undefined;
   if (!unknown("conflict") && !unknown("mergeState")) return [];
-  const used = factsBehind(situationOf(progress, moment));
+  const used = factsBehind(situationSoFar(progress, moment));
   const withState = used.has("mergeState") &&
     asked.flat().includes("mergeState");
   if (
@@ -126,7 +124,7 @@ export function unsettledAspects(progress: Progress, moment: Moment): Aspect[] {
 }
 
 /** What the rules would see now, with the last digest where there is no new one. */
-function situationOf({ pull, entry }: Progress, moment: Moment): Situation {
+function situationSoFar({ pull, entry }: Progress, moment: Moment): Situation {
   const before = entry?.open?.reading;
   const { facts, talk } = readingOf(pull, before, moment) ??
     {
@@ -139,5 +137,6 @@ function situationOf({ pull, entry }: Progress, moment: Moment): Situation {
     policy: moment.policy,
     now: moment.now,
     draft: pull.draft,
+    done: entry?.open?.done,
   };
 }

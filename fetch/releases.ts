@@ -47,7 +47,7 @@ export function planReleases(
   latest: number,
   moment: Moment,
 ): Write<ReleaseList[]> {
-  if (!wantsReleases(moment)) return askReleases([]);
+  if (!moment.scan) return askReleases([]);
   const ids = dueForRelease(entries, moment).flatMap(({ id }) => id ?? []);
   return askReleases(ids.slice(0, EARLY_LISTS), latest);
 }
@@ -66,10 +66,6 @@ function dueForRelease(entries: Tracked[], moment: Moment): Tracked[] {
   ]);
 }
 
-function wantsReleases({ scan, policy }: Moment): boolean {
-  return scan !== undefined && !policy.mute.includes("released");
-}
-
 /** Never fails a check: what is left unproven is asked again by the next. */
 export async function proveReleases(
   client: Client,
@@ -77,7 +73,7 @@ export async function proveReleases(
   lists: ReleaseList[],
   moment: Moment,
 ): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
-  const merges = wantsReleases(moment) ? mergesOf(seen, moment) : [];
+  const merges = moment.scan ? mergesOf(seen, moment) : [];
   const { proofs, complete } = await prove(
     client,
     merges,

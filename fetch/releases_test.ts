@@ -84,13 +84,12 @@ test("a deleted repository's releases are given up on quietly", async (rig) => {
   assertEquals([(await rig.check()).notices, rig.github.waves], [[], 1]);
 });
 
-test("muting released asks nothing about releases", async (rig) => {
+test("a muted release is consumed", async (rig) => {
   (await merged(rig)).release("v1");
-  assertEquals(await rig.news({ mute: ["released"] }), []);
-  assertEquals(
-    rig.github.requests.filter((it) => /releases/.test(it.query)),
+  assertEquals([await rig.news({ mute: ["released"] }), await rig.news()], [
     [],
-  );
+    [],
+  ]);
 });
 
 test("nightlies neither hide the stable releases nor cost later checks a wave", async (rig) => {

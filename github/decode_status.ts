@@ -1,7 +1,8 @@
 // From GitHub's nodes to the state of CI and of the merge button.
-import type { Run, Status, WorkflowRun } from "../model/pull.ts";
+import type { Annotation, Run, Status, WorkflowRun } from "../model/pull.ts";
 import { ciStateOf } from "../rules/ci.ts";
 import {
+  type AnnotationNode,
   headOf,
   nodesOf,
   type PullNode,
@@ -96,7 +97,27 @@ function toRun(run: RunNode): Run {
     required,
     summary: run.title ?? undefined,
     url: run.detailsUrl ?? undefined,
+    job: run.databaseId ?? undefined,
+    step: nodesOf(run.steps).find(({ conclusion }) =>
+      ciStateOf(conclusion ?? undefined) === "red"
+    )?.name,
+    annotations: run.annotations
+      ? toAnnotations(nodesOf(run.annotations))
+      : undefined,
   };
+}
+
+/** The failures where there are any, and else the warnings. */
+function toAnnotations(nodes: AnnotationNode[]): Annotation[] {
+  const failures = nodes.filter((it) => it.annotationLevel === "FAILURE");
+  return (failures.length
+    ? failures
+    : nodes.filter((it) => it.annotationLevel !== "NOTICE"))
+    .map(({ path, location, message }) => ({
+      path,
+      line: location.start.line,
+      message,
+    }));
 }
 
 function toWorkflow(run: WorkflowRunNode): WorkflowRun | undefined {

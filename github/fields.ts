@@ -19,11 +19,32 @@ export const CORE = `id number url title state createdAt updatedAt isDraft
 
 const WORKFLOW_RUN = "workflowRun { id url createdAt event workflow { name } }";
 
+const DIAGNOSIS = `databaseId steps(first: 100) { nodes { name conclusion } }
+  annotations(first: 50) { nodes {
+    path message annotationLevel location { start { line } } } }`;
+
+/** Which pull request is asked about, and in what detail. */
+export interface Focus {
+  /** The argument that names it, as `isRequired` needs. */
+  pull(): string;
+  /** Whether to add the places of threads and the causes of failures. */
+  detailed?: boolean;
+}
+
+export function focusOn(
+  id: string,
+  { bind }: Draft,
+  detailed?: boolean,
+): Focus {
+  return { pull: () => `pullRequestId: ${bind("ID", id)}`, detailed };
+}
+
 /** `extra` goes into both kinds of run. */
-function runs(page: string, extra = ""): string {
+function runs(page: string, extra = "", ofJobs = ""): string {
   return `contexts(${page}) { ${PAGE_INFO} nodes {
     ... on StatusContext { context state createdAt description targetUrl ${extra} }
-    ... on CheckRun { name conclusion startedAt completedAt title detailsUrl ${extra}
+    ... on CheckRun { name conclusion startedAt completedAt title detailsUrl
+      ${extra} ${ofJobs}
       checkSuite { app { slug } ${WORKFLOW_RUN} } } } }`;
 }
 
@@ -34,21 +55,25 @@ export const PAGED = {
   reviews: (page: string): string =>
     `reviews(${page}) { ${PAGE_INFO} nodes { ${REMARK} ${REACTED}
       state submittedAt authorCanPushToRepository commit { oid } } }`,
-  threadComments: (page: string): string =>
+  threadComments: (page: string, detailed = false): string =>
     `comments(${page}) { ${PAGE_INFO} nodes { ${REMARK}
-      state publishedAt pullRequestReview { id } } }`,
-  threads: (page: string, draft: Draft): string =>
+      ${
+      detailed ? "diffHunk" : ""
+    } state publishedAt pullRequestReview { id } } }`,
+  threads: (page: string, draft: Draft, { detailed }: Focus): string =>
     `reviewThreads(${page}) { ${PAGE_INFO} nodes { id isResolved isOutdated
-      ${PAGED.threadComments(`first: ${draft.shrink(50)}`)} } }`,
+      ${detailed ? "path line originalLine" : ""}
+      ${PAGED.threadComments(`first: ${draft.shrink(50)}`, detailed)} } }`,
   resolved: (page: string): string =>
     `resolved: reviewThreads(${page}) { ${PAGE_INFO} nodes { isResolved } }`,
-  runs: (page: string, draft: Draft, id: string): string =>
-    rollup(
-      `state ${
-        runs(page, `isRequired(pullRequestId: ${draft.bind("ID", id)})`)
-      }`,
-      draft,
-    ),
+  runs(page: string, draft: Draft, { pull, detailed }: Focus): string {
+    const fields = runs(
+      page,
+      `isRequired(${pull()})`,
+      detailed ? DIAGNOSIS : "",
+    );
+    return rollup(`state ${fields}`, draft);
+  },
   suites: (page: string): string =>
     onHead(`checkSuites(${page}) { ${PAGE_INFO}
       nodes { conclusion ${WORKFLOW_RUN} } }`),
@@ -63,8 +88,7 @@ export const THREAD_COST = 6;
 interface Row {
   /** Server time, in ms. */
   cost: number;
-  /** `id` is that of the pull request, for the one aspect that needs it. */
-  text(page: string, draft: Draft, id: string): string;
+  text(page: string, draft: Draft, focus: Focus): string;
 }
 
 const ASPECTS = {
@@ -117,9 +141,9 @@ const ASPECTS = {
   /** The whole conversation. A team's fields need a scope, so none is asked. */
   talk: {
     cost: 42,
-    text: (page, draft) =>
+    text: (page, draft, focus) =>
       `${PAGED.comments(page)} ${PAGED.reviews(page)}
-      ${PAGED.threads(page, draft)}
+      ${PAGED.threads(page, draft, focus)}
       reviewRequests(first: 100) {
         nodes { requestedReviewer { ... on User { login } } } }
       ${LABELS}
@@ -205,9 +229,15 @@ export function costOf({ aspects, threads = 0 }: Omit<Want, "id">): number {
     (aspects.includes("talk") ? THREAD_COST * threads : 0);
 }
 
-export function fieldsOf(aspects: Aspect[], draft: Draft, id = ""): string {
+export function fieldsOf(
+  aspects: Aspect[],
+  draft: Draft,
+  focus: Focus = focusOn("", draft),
+): string {
   const page = `first: ${draft.shrink(100)}`;
-  const fields = unique(aspects).map((it) => ASPECTS[it].text(page, draft, id));
+  const fields = unique(aspects).map((it) =>
+    ASPECTS[it].text(page, draft, focus)
+  );
   return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
 }
 

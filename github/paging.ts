@@ -1,7 +1,7 @@
 // Reads the further pages of a pull request's comments, threads, runs and files.
 import { MAX_PAGES, tooLarge } from "../model/errors.ts";
 import type { Client } from "./client.ts";
-import { CORE, PAGED } from "./fields.ts";
+import { CORE, focusOn, PAGED } from "./fields.ts";
 import type { Draft } from "./query.ts";
 import {
   headOf,
@@ -17,15 +17,18 @@ import {
 export async function readRemainders(
   client: Client,
   node: PullNode,
+  detailed = false,
 ): Promise<void> {
   const more = <T>(
-    name: keyof typeof PAGED,
+    name: Exclude<keyof typeof PAGED, "threadComments">,
     pick: (node: PullNode) => Page<T> | null | undefined,
   ): Promise<void> =>
     readPages(client, pick(node), {
       id: node.id,
       fields: (page, draft) =>
-        `... on PullRequest { ${CORE} ${PAGED[name](page, draft, node.id)} }`,
+        `... on PullRequest { ${CORE} ${
+          PAGED[name](page, draft, focusOn(node.id, draft, detailed))
+        } }`,
       pick(data): Page<T> | null | undefined {
         const next = pullNode.nullable().parse(data);
         return next && pick(next);

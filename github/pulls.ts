@@ -15,6 +15,8 @@ import {
   costOf,
   ENDING,
   fieldsOf,
+  focusOn,
+  TALK,
   THREAD_COST,
   type Want,
 } from "./fields.ts";
@@ -30,6 +32,7 @@ interface Slot {
   failed: Set<unknown>;
 }
 
+const holder = z.object({ pullRequest: pullNode.nullable() });
 const slots = z.array(pullNode.nullable());
 
 /** A failing field can null its pull request, so these go, a row at a time. */
@@ -142,7 +145,11 @@ function writePulls(
     cost: sum(wants.map(costOf)),
     fields: groups.map((group, i) => {
       const ids = draft.bind("[ID!]!", group.map((want) => want.id));
-      const fields = fieldsOf(group[0].aspects, draft, group[0].id);
+      const fields = fieldsOf(
+        group[0].aspects,
+        draft,
+        focusOn(group[0].id, draft),
+      );
       return `g${i}: nodes(ids: ${ids}) { ... on PullRequest { ${fields} } }`;
     }).join(" "),
     read: ({ data, errors }) =>
@@ -187,14 +194,22 @@ function toSlots(
     errors.filter((error) => path.every((step, i) => error.path?.[i] === step)),
     (error) => error.path?.[path.length],
   );
-  return nodes.map((node, place) => {
-    const own = byPlace.get(place) ?? [];
-    const fields = own.flatMap((it) => it.path?.slice(path.length + 1) ?? []);
-    if (node) return { node, failed: new Set(fields) };
-    const refusal = refusalOf(own[0]);
-    // A field that fails takes its pull request along, which is still there.
-    return fields.length ? { ...refusal, code: "failed" } : refusal;
-  });
+  return nodes.map((node, place) =>
+    toSlot(node, byPlace.get(place) ?? [], path.length + 1)
+  );
+}
+
+/** `errors` are those at or beneath the node, which lies `depth` steps down. */
+function toSlot(
+  node: PullNode | null,
+  errors: GraphQLError[],
+  depth: number,
+): Slot | Refusal {
+  const fields = errors.flatMap((it) => it.path?.slice(depth) ?? []);
+  if (node) return { node, failed: new Set(fields) };
+  const refusal = refusalOf(errors[0]);
+  // A field that fails takes its pull request along, which is still there.
+  return fields.length ? { ...refusal, code: "failed" } : refusal;
 }
 
 export async function findByKey(
@@ -209,7 +224,7 @@ export async function findByKey(
       return `${repositoryField(repoOf(key), draft)} {
         pullRequest(number: ${number}) { ${CORE} } }`;
     },
-    schema: z.object({ pullRequest: pullNode.nullable() }),
+    schema: holder,
   });
   return new Map(
     [...answers].map(([key, { value, refusal = refusalOf(undefined) }]) => [
@@ -233,4 +248,60 @@ export async function withOutcomes(
   ): Want => ({ id, aspects: ENDING }));
   const read = await readPulls(client, wants);
   return pulls.map((pull) => read.get(pull.id) ?? pull);
+}
+
+const EVERYTHING: Aspect[] = [
+  ...TALK,
+  ...ENDING,
+  "mergeable",
+  "status",
+  "runs",
+  "suites",
+  "base",
+  "baseRuns",
+  "protection",
+  "stack",
+  "mergeState",
+  "queue",
+  "revert",
+  "head",
+];
+
+/** All that there is to know of one pull request, in one request as a rule. */
+export async function readWhole(client: Client, key: string): Promise<Found> {
+  const read = (aspects: Aspect[]): Promise<Slot | Refusal> =>
+    client.ask((draft) => {
+      const number = draft.bind("Int!", numberOf(key));
+      const focus = {
+        pull: () => `pullRequestNumber: ${number}`,
+        detailed: true,
+      };
+      return {
+        name: "Show",
+        cost: costOf({ aspects }),
+        fields: `${repositoryField(repoOf(key), draft)} {
+          pullRequest(number: ${number}) { ${
+          fieldsOf(aspects, draft, focus)
+        } } }`,
+        read: ({ data, errors }) =>
+          toSlot(
+            holder.nullable().parse(data.repository, JITLESS)?.pullRequest ??
+              null,
+            errors,
+            2,
+          ),
+      };
+    });
+  let slot = await read(EVERYTHING);
+  const partial = !("node" in slot) && slot.code === "failed";
+  if (partial) slot = await read([...TALK, ...ENDING, "head"]);
+  if (!("node" in slot)) return slot;
+  await readRemainders(client, slot.node, true);
+  const pull = toPull(slot.node, slot.failed);
+  const found = new Map<string, Found>([[
+    key,
+    partial ? { ...pull, gaps: ["mergeState"] } : pull,
+  ]]);
+  await confirmLandings(client, found);
+  return found.get(key) ?? pull;
 }

@@ -1,6 +1,7 @@
 // The shape of GitHub's answers to `fields.ts`. An aspect that was not asked is
 // absent, and other people's one-line texts are cleaned on the way in.
 import * as z from "zod";
+import { stateSchema } from "../model/report.ts";
 import { maybeFlag, maybeText, time } from "../model/schema.ts";
 import { oneLine } from "../model/text.ts";
 
@@ -42,6 +43,7 @@ const remark = z.object({
   author: actor,
   reactionGroups: z.array(z.object({ viewerHasReacted: z.boolean() }))
     .nullish(),
+  diffHunk: maybeText,
   state: z.string().optional(),
   submittedAt: time.nullish(),
   publishedAt: time.nullish(),
@@ -53,7 +55,10 @@ const remark = z.object({
 export const threadNode = z.object({
   id: z.string(),
   isResolved: z.boolean(),
-  isOutdated: z.boolean().optional(),
+  isOutdated: maybeFlag,
+  path: line.optional(),
+  line: z.number().nullish(),
+  originalLine: z.number().nullish(),
   comments: pageOf(remark),
 });
 
@@ -64,6 +69,13 @@ const workflowRun = z.object({
   event: z.string(),
   workflow: z.object({ name: line }),
 }).nullish();
+
+const annotation = z.object({
+  path: line,
+  message: z.string(),
+  annotationLevel: z.string().nullable(),
+  location: z.object({ start: z.object({ line: z.number() }) }),
+});
 
 const run = z.union([
   z.object({
@@ -81,6 +93,10 @@ const run = z.union([
     completedAt: time.nullable(),
     title: line.nullish(),
     detailsUrl: line.nullish(),
+    databaseId: z.number().nullish(),
+    steps: pageOf(z.object({ name: line, conclusion: z.string().nullable() }))
+      .nullish(),
+    annotations: pageOf(annotation).nullish(),
     isRequired: maybeFlag,
     checkSuite: z.object({
       app: z.object({ slug: z.string() }).nullable(),
@@ -141,7 +157,7 @@ export const coreNode = z.object({
   number: z.int().min(1).max(999_999_999),
   url: line,
   title: line,
-  state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+  state: stateSchema,
   createdAt: time,
   updatedAt: time,
   isDraft: z.boolean(),
@@ -224,6 +240,7 @@ export const pullNode = coreNode.extend({
 export type PullNode = z.infer<typeof pullNode>;
 export type RemarkNode = z.infer<typeof remark>;
 export type RunNode = z.infer<typeof run>;
+export type AnnotationNode = z.infer<typeof annotation>;
 export type RollupNode = z.infer<typeof rollup>;
 export type WorkflowRunNode = z.infer<typeof workflowRun>;
 export type ActorNode = z.infer<typeof actor>;

@@ -17,7 +17,7 @@ export function reviewView(review: Review, voice: Voice): View {
     return { sections: [], block: review.mermaid.split("\n") };
   }
   const archive = (keys: string[]): Detail => ({
-    text: voice.command("archive", keys.slice(0, MOST_KEYS)),
+    text: voice.command("archive", { keys: keys.slice(0, MOST_KEYS) }),
     verbatim: true,
   });
   const sections: Section[] = [{
@@ -78,7 +78,9 @@ export function reviewView(review: Review, voice: Voice): View {
     : "Nothing to tidy up.";
   return {
     sections: found,
-    closing: found.length ? "Nothing was changed, here or on GitHub." : nothing,
+    closing: [
+      found.length ? "Nothing was changed, here or on GitHub." : nothing,
+    ],
     notices: review.notices,
   };
 }

@@ -45,6 +45,11 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && "code" in error && error.code === code;
 }
 
+/** Whether a later try may get past it. */
+export function isPassing(error: unknown): error is PrWatchError {
+  return hasCode(error, "github_unavailable") || hasCode(error, "rate_limited");
+}
+
 /** Whether Deno refused an operation for want of a permission flag. */
 export function isNotCapable(error: unknown): error is Error {
   return error instanceof Error && error.name === "NotCapable";
@@ -71,4 +76,8 @@ export function mebibytes(bytes: number): string {
 
 export function tooLarge(message: string): PrWatchError {
   return new PrWatchError("too_large", message);
+}
+
+export function badUsage(message: string): PrWatchError {
+  return new PrWatchError("bad_usage", message);
 }

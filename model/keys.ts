@@ -20,6 +20,20 @@ export function parseKey(text: string): string | undefined {
   return KEY.test(key) ? key : undefined;
 }
 
+/** The host in a pull request's URL. */
+export function hostIn(text: string): string | undefined {
+  return text.trim().toLowerCase().match(
+    /^(?:https?:\/\/)?(?:www\.)?([^/]+)\/[^/]+\/[^/]+\/pull\//,
+  )?.[1];
+}
+
+/** How a key ends, given `12`, `#12` or `repo#12`. */
+export function parseKeyEnd(text: string): string | undefined {
+  const [, repo, number] =
+    text.trim().toLowerCase().match(/^(?:([\w.-]*)#)?([1-9]\d{0,8})$/) ?? [];
+  return number && `${repo ? `/${repo}` : ""}#${number}`;
+}
+
 /** The `owner/repo` or `owner/*` in a name, a web URL or a clone URL. */
 export function parseRepo(text: string): string | undefined {
   const typed = text.trim();

@@ -138,8 +138,10 @@ export interface Comment {
   by: string;
   /** When it was submitted. */
   at: string;
-  /** Its first words. */
+  /** The words that ask for something, or else its first. */
   quote: string;
+  /** Whether it asks the user for something after the pull request finished. */
+  asks?: boolean;
   /** Its link. */
   url: string;
 }
@@ -162,10 +164,26 @@ export interface Run {
   workflow?: WorkflowRun;
   /** Whether the base branch requires it. */
   required?: boolean;
+  /** GitHub's number for the job. */
+  job?: number;
+  /** The step that failed. */
+  step?: string;
+  /** Its errors and warnings. */
+  annotations?: Annotation[];
   /** What it says of itself, in one line. */
   summary?: string;
   /** Its link. */
   url?: string;
+}
+
+/** What a check says about a place in the code. */
+export interface Annotation {
+  /** The file. */
+  path: string;
+  /** The line. */
+  line: number;
+  /** The message. */
+  message: string;
 }
 
 /** One run of a workflow. A later run of the same `source` replaces it whole. */
@@ -267,6 +285,8 @@ export interface Remark {
     outdated?: boolean;
     review?: string;
   };
+  /** Of an inline comment: where it is, and the diff up to there. */
+  place?: { path: string; line?: number; hunk: string };
 }
 
 /** Everything that was said and asked on a pull request. */
@@ -377,6 +397,8 @@ export interface Fetched {
   proofs?: Record<string, Proof>;
   /** How far the listings reached. By default, over all of `pulls`. */
   reach?: Reach;
+  /** What the user should know about all that could not be read. */
+  notices?: string[];
   /** No later than GitHub's time when it was read. By default, `now`. */
   readAt?: string;
 }

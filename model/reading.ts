@@ -11,6 +11,7 @@ import {
 } from "./report.ts";
 import {
   maybeFlag,
+  maybeNumber,
   maybeText,
   maybeTime,
   objectOf,
@@ -91,6 +92,10 @@ export interface Talk {
   drafted?: Dated;
   /** Whether one of the user's commits is unsigned. */
   unsigned?: boolean;
+  /** The reviewers whom it waits for, and when each was asked. */
+  awaited?: Dated[];
+  /** How often the user has called for attention since anybody else spoke. */
+  pings?: number;
   /** Those who spoke and are not known as maintainers. */
   outsiders?: string[];
   /** The maintainers whose approval stands. */
@@ -212,6 +217,8 @@ const talkSchema = objectOf<Talk>({
   order: datedSchema.optional(),
   drafted: datedSchema.optional(),
   unsigned: maybeFlag,
+  awaited: z.array(datedSchema).optional(),
+  pings: maybeNumber,
   outsiders: strings.optional(),
   approvers: strings,
   volatile: z.boolean(),

@@ -1,6 +1,6 @@
 // What a check tells its user: the types, and the schemas that mirror them.
 import * as z from "zod";
-import type { Comment, Outcome, Subject } from "./pull.ts";
+import type { Comment, Outcome, Revert, Subject } from "./pull.ts";
 import {
   maybeFlag,
   maybeText,
@@ -41,7 +41,9 @@ export type ReasonCode =
   | "unread"
   | "approved"
   | "mergeable"
-  | "archived";
+  | "archived"
+  | "snoozed"
+  | "done";
 
 /** The ways in which a remark can wait for the user. */
 export type AskCode =
@@ -92,6 +94,8 @@ export interface Reason {
   checks?: string[];
   /** Every check that failed, with its class. */
   failures?: Failure[];
+  /** Of a snooze: when it ends. */
+  until?: string;
   /** The label behind it. */
   label?: string;
   /** When GitHub last said if it can be merged, where it did not say now. */
@@ -131,8 +135,8 @@ export interface Standing {
 /** What happened, by kind. */
 export type Change =
   | Outcome
-  | { kind: "new" | "reopened" | "stale"; at: string } & Standing
-  | { kind: "needs_you" | "ready"; reasons: Reason[] }
+  | { kind: "new" | "reopened" | "stale" | "woke"; at: string } & Standing
+  | { kind: "needs_you" | "ready"; reasons: Reason[]; woke?: boolean }
   | { kind: "comment"; comments: Comment[]; unarchived?: boolean }
   | { kind: "released"; at: string; tag: string; releaseUrl: string } & {
     prerelease: boolean;
@@ -148,15 +152,30 @@ export type Change =
   | { kind: "frozen" }
   | { kind: "unresolved"; reason: string };
 
-/** One thing that happened to one pull request. It is reported once. */
-export type Delta = Subject & Change & { provenance?: Provenance };
+/** What every event has. */
+export interface Happening extends Subject {
+  /** The head of the pull request at that time. */
+  provenance?: Provenance;
+  /** Whether the turn that it tells of ended before this reader came to hear it. */
+  settled?: boolean;
+}
 
-/** A delta, or the user's own archiving. */
+/** One thing that happened to one pull request. It is reported once. */
+export type Delta = Happening & Change;
+
+/** What the user can do to a pull request, here and not on GitHub. */
+export type Deed =
+  | "archived"
+  | "unarchived"
+  | "snoozed"
+  | "unsnoozed"
+  | "done"
+  | "undone";
+
+/** A delta, or the user's own deed. */
 export type LogEvent =
   | Delta
-  | Subject & { kind: "archived" | "unarchived"; reason?: string } & {
-    provenance?: Provenance;
-  };
+  | Happening & { kind: Deed; reason?: string; until?: string };
 
 /** An open pull request, as `all` and `offline` list it. */
 export type OpenPull = Subject & Standing & { createdAt: string };
@@ -187,6 +206,8 @@ export interface Report {
   lastNewsAt: string | null;
   /** What could not be read, and other things to know. */
   notices: string[];
+  /** Those of the notices that are about the snapshot, and come first. */
+  alerts?: string[];
   /** With `all` or `offline`: every open pull request. */
   open?: OpenPull[];
 }
@@ -212,8 +233,18 @@ export const DELTA_KINDS = [
   "unresolved",
   "frozen",
   "stale",
+  "woke",
   "new",
 ] as const;
+
+export const DEEDS = [
+  "archived",
+  "unarchived",
+  "snoozed",
+  "unsnoozed",
+  "done",
+  "undone",
+] as const satisfies Deed[];
 
 /** The groups of open pull requests, most urgent first. */
 export const GROUPS = [
@@ -258,7 +289,7 @@ export const failureShape: Shape<Failure> = {
 };
 export const failureSchema = objectOf<Failure>(failureShape);
 
-const reasonsSchema = z.array(objectOf<Reason>({
+export const reasonsSchema = z.array(objectOf<Reason>({
   // A later version's code is shown by its text.
   code: z.string() as z.ZodType<ReasonCode>,
   text: z.string(),
@@ -268,6 +299,7 @@ const reasonsSchema = z.array(objectOf<Reason>({
   quote: maybeText,
   checks: strings.optional(),
   failures: z.array(failureSchema).optional(),
+  until: maybeTime,
   label: maybeText,
   asOf: maybeTime,
 }));
@@ -285,6 +317,7 @@ export const commentShape: Shape<Comment> = {
   by: z.string(),
   at: time,
   quote: z.string(),
+  asks: maybeFlag,
   url: z.string(),
 };
 export const commentSchema = objectOf<Comment>(commentShape);
@@ -306,8 +339,18 @@ export const outcomeShape: Shape<Outcome> = {
   note: commentSchema.optional(),
 };
 
+export const stateSchema = z.enum(["OPEN", "MERGED", "CLOSED"]);
+export const revertSchema = objectOf<Revert>({
+  key: z.string(),
+  url: z.string(),
+  at: time,
+  by: z.string(),
+  commit: maybeText,
+});
+export const turnSchema = z.enum(["you", "waiting", "ready", "unknown"]);
+
 const standingShape: Shape<Standing> = {
-  turn: z.enum(["you", "waiting", "ready", "unknown"]).optional(),
+  turn: turnSchema.optional(),
   reasons: reasonsSchema,
   activeAt: time,
   stale: z.boolean(),
@@ -320,7 +363,7 @@ const standingShape: Shape<Standing> = {
 type Kind = LogEvent["kind"];
 type Own<K extends Kind> = Omit<
   LogEvent & { kind: K },
-  "kind" | "provenance" | keyof Subject
+  "kind" | keyof Happening
 >;
 
 function event<K extends Kind>(kinds: K[], own: Shape<Own<K>>): z.ZodObject {
@@ -329,13 +372,14 @@ function event<K extends Kind>(kinds: K[], own: Shape<Own<K>>): z.ZodObject {
     kind: z.enum(kinds),
     ...subjectShape,
     provenance: provenanceSchema.optional(),
+    settled: maybeFlag,
   });
 }
 
 const DELTAS = [
   event(["merged", "closed", "landed"], outcomeShape),
-  event(["new", "reopened", "stale"], { at: time, ...standingShape }),
-  event(["needs_you", "ready"], { reasons: reasonsSchema }),
+  event(["new", "reopened", "stale", "woke"], { at: time, ...standingShape }),
+  event(["needs_you", "ready"], { reasons: reasonsSchema, woke: maybeFlag }),
   event(["comment"], {
     comments: z.array(commentSchema),
     unarchived: maybeFlag,
@@ -358,7 +402,7 @@ const DELTAS = [
 ];
 const EVENTS = [
   ...DELTAS,
-  event(["archived", "unarchived"], { reason: maybeText }),
+  event([...DEEDS], { reason: maybeText, until: maybeTime }),
 ];
 
 function byKind<T>([first, ...rest]: z.ZodObject[]): z.ZodType<T> {
@@ -392,6 +436,7 @@ export const reportSchema = objectOf<Report>({
   needYou: strings,
   lastNewsAt: time.nullable(),
   notices: strings,
+  alerts: strings.optional(),
   open: openSchema.optional(),
 });
 

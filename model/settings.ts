@@ -19,6 +19,8 @@ export interface DiffOptions {
   bots?: string[];
   /** A project's own labels that make it the user's turn, or make it wait. */
   labels?: { you?: string[]; waiting?: string[] };
+  /** A name under which to hear each delta once, apart from other readers. */
+  reader?: string;
   /** Kinds of delta to consume without reporting. */
   mute?: Delta["kind"][];
 }
@@ -32,6 +34,7 @@ export const DEFAULTS: Policy = {
   ignoreRepos: [],
   bots: [],
   labels: {},
+  reader: "",
   mute: [],
 };
 
@@ -45,8 +48,8 @@ export interface Settings extends DiffOptions {
   reviewThreshold?: number;
 }
 
-/** The settings that decide which snapshot a command works on. */
-export type Target = Pick<Settings, "snapshotPath" | "hostname">;
+/** The settings that decide whose memory a command works on. */
+export type Target = Pick<Settings, "snapshotPath" | "hostname" | "reader">;
 
 /** Gives an argument its help, and the word that stands for its value there. */
 export function described<T extends z.ZodType>(
@@ -99,6 +102,12 @@ const labels = z.array(
   "a list of labels",
 ).optional();
 const LABELS = 'an object such as {"you": ["fix it"], "waiting": ["qa"]}';
+const reader = parsed(
+  (text) =>
+    text.trim().toLowerCase().match(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,39}$/u)
+      ?.[0],
+  "a name of up to 40 letters, digits, dots and dashes",
+);
 const score = z.number(SCORE).gt(0, SCORE).max(1, SCORE);
 
 export const settingsSchema = z.strictObject(
@@ -125,6 +134,11 @@ export const settingsSchema = z.strictObject(
       "a list of logins",
     ).optional(),
     labels: z.strictObject({ you: labels, waiting: labels }, LABELS).optional(),
+    reader: described(
+      reader.optional(),
+      "Hear the news apart from other readers",
+      "NAME",
+    ),
     mute: z.array(
       z.enum(DELTA_KINDS, `one of ${DELTA_KINDS.join(", ")}`),
       'a list of kinds such as ["stale"]',

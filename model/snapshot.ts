@@ -1,7 +1,7 @@
 // What is remembered between checks. Every field beyond those that
 // `docs/snapshot.md` shows is optional.
 import * as z from "zod";
-import { defined } from "./collections.ts";
+import { defined, isRecord } from "./collections.ts";
 import { KEY } from "./keys.ts";
 import type {
   Account,
@@ -20,8 +20,11 @@ import {
   outcomeShape,
   type Provenance,
   provenanceSchema,
+  revertSchema,
+  stateSchema,
 } from "./report.ts";
 import {
+  JITLESS,
   maybeFlag,
   maybeNumber,
   maybeText,
@@ -54,12 +57,28 @@ export interface Snapshot {
   notices?: string[];
   /** What was reported, oldest first. */
   log?: Logged[];
+  /** Every reader, once there is one with a name. */
+  readers?: Reader[];
+}
+
+/** Somebody who hears each delta once. */
+export interface Reader {
+  /** Its name; empty for the reader that has none. */
+  id: string;
+  /** When it last checked. */
+  lastCheck: string;
+  /** The notices that it then got. */
+  notices?: string[];
+  /** What other readers' checks have found since. */
+  inbox: Logged[];
 }
 
 /** One report in the log. */
 export interface Logged {
   /** When it was made. */
   reportedAt: string;
+  /** The name of the reader that it went to. */
+  reader?: string;
   /** What it held. */
   events: LogEvent[];
 }
@@ -108,8 +127,10 @@ export interface WhileOpen {
   frozen?: boolean;
   /** Why it cannot be read at present. */
   unreadable?: Refusal;
-  /** Present while the user has it archived. */
-  archived?: { at: string; reason?: string };
+  /** Present while the user has it archived, or snoozed `until` some time. */
+  archived?: { at: string; reason?: string; until?: string };
+  /** The occurrences that the user has marked as done, while they last. */
+  done?: string[];
   /** What decides its turn. */
   reading?: Reading;
   /** What the user knows of its turn. */
@@ -167,7 +188,9 @@ const whileOpenSchema = objectOf<WhileOpen>({
   archived: objectOf<NonNullable<WhileOpen["archived"]>>({
     at: time,
     reason: maybeText,
+    until: maybeTime,
   }).optional(),
+  done: strings.optional(),
   reading: readingSchema.optional().catch(undefined),
   told: objectOf<Told>({
     ids: strings.optional(),
@@ -193,20 +216,14 @@ const endingSchema = objectOf<Ending>({
     notIn: strings,
     readTo: maybeTime,
   }).optional(),
-  revert: objectOf<Revert>({
-    key: z.string(),
-    url: z.string(),
-    at: time,
-    by: z.string(),
-    commit: maybeText,
-  }).optional(),
+  revert: revertSchema.optional(),
   foundAt: maybeTime,
 });
 
 const entrySchema = objectOf<Entry>({
   url: z.string(),
   title: z.string().transform(oneLine),
-  state: z.enum(["OPEN", "MERGED", "CLOSED"]),
+  state: stateSchema,
   createdAt: time,
   updatedAt: time,
   staleReported: z.boolean().default(false),
@@ -229,9 +246,9 @@ export const accountSchema = objectOf<Account>({
 
 const loggedSchema = objectOf<Logged>({
   reportedAt: time,
-  // An event that this version cannot read is passed over.
-  events: z.array(logEventSchema.nullable().catch(null))
-    .transform((events) => events.filter((event) => event !== null)),
+  reader: maybeText,
+  // Most runs never look into an event, so `eventsIn` parses it when one does.
+  events: z.array(z.custom<LogEvent>(isRecord)),
 });
 
 export const snapshotSchema = objectOf<Snapshot>({
@@ -258,6 +275,14 @@ export const snapshotSchema = objectOf<Snapshot>({
     .optional(),
   notices: strings.optional(),
   log: z.array(loggedSchema).optional(),
+  readers: z.array(
+    objectOf<Reader>({
+      id: z.string(),
+      lastCheck: time,
+      notices: strings.optional(),
+      inbox: z.array(loggedSchema),
+    }),
+  ).optional(),
 });
 
 /** An entry together with its key. */
@@ -306,4 +331,16 @@ export function keyOfSlot(slot: string): string {
 /** The entry with some of what is kept while it is open replaced. */
 export function withOpen<T extends Entry>(entry: T, fields: WhileOpen): T {
   return { ...entry, open: defined({ ...entry.open, ...fields }) };
+}
+
+/** `host/login`, or `null` before any check. */
+export function accountName({ account }: Snapshot): string | null {
+  return account ? `${account.host}/${account.login}` : null;
+}
+
+/** The events that this version can read. The rest are passed over. */
+export function eventsIn({ events }: Logged): LogEvent[] {
+  return events.flatMap((event) =>
+    logEventSchema.safeParse(event, JITLESS).data ?? []
+  );
 }

@@ -7,6 +7,13 @@ export function oneLine(text: string): string {
   return text.replace(UNSAFE, " ").replace(/\s+/g, " ").trim();
 }
 
+/** Other people's text as harmless lines, with its indentation. */
+export function safeLines(text: string): string[] {
+  return text.trimEnd().split(/\r\n|[\n\r\p{Zl}\p{Zp}]/u).map((line) =>
+    line.replaceAll("\t", "    ").replace(UNSAFE, " ").trimEnd()
+  );
+}
+
 /** At most `length` characters, with an ellipsis where some were cut. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
@@ -52,4 +59,38 @@ export function listSome(items: string[], most: number): string {
   const shown = items.slice(0, most).join(", ");
   const rest = items.length - most;
   return rest > 0 ? `${shown} and ${rest} more` : shown;
+}
+
+/** The name that `typed` is most likely a slip for. */
+export function nearest(typed: string, names: string[]): string | undefined {
+  const [best] = names.map((name) => ({
+    name,
+    cost: distance(typed.slice(0, 40), name),
+  }))
+    .filter(({ name, cost }) =>
+      cost <= Math.max(name.length / 3, 1) ||
+      (typed.length > 2 && name.includes(typed))
+    )
+    .sort((a, b) => a.cost - b.cost);
+  return best?.name;
+}
+
+/** The edits from one word to another, with a swap of neighbours as one. */
+function distance(a: string, b: string): number {
+  const costs = Array.from(
+    { length: a.length + 1 },
+    (_, i) => Array.from({ length: b.length + 1 }, (_, j) => i + j),
+  );
+  for (let i = 1; i <= a.length; i++) {
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      costs[i][j] = Math.min(
+        costs[i - 1][j] + 1,
+        costs[i][j - 1] + 1,
+        costs[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1]),
+        swapped ? costs[i - 2][j - 2] + 1 : Infinity,
+      );
+    }
+  }
+  return costs[a.length][b.length];
 }

@@ -60,3 +60,27 @@ export function startOf(since: string, now: Date): string | undefined {
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+/** The time to come that `7d`, a date, an ISO time or `15:30` names. */
+export function endOf(until: string, now: Date): string | undefined {
+  const [, hours, minutes] = until.match(/^([01]?\d|2[0-3]):([0-5]\d)$/) ?? [];
+  if (minutes) {
+    const time = new Date(now);
+    time.setHours(+hours, +minutes, 0, 0);
+    if (time <= now) time.setDate(time.getDate() + 1);
+    return time.toISOString();
+  }
+  const named = startOf(until, now);
+  const isAge = /^\d+\D$/.test(until);
+  return named && isAge
+    ? shift(now.toISOString(), now.getTime() - Date.parse(named))
+    : named;
+}
+
+/** `"in 3h"`, `"in 7d"`, to the nearest unit. */
+export function fromNow(time: string, now: Date): string {
+  const ms = Date.parse(time) - now.getTime();
+  if (ms < 0) return ago(time, now);
+  const unit = ms < HOUR ? "m" : ms < DAY ? "h" : "d";
+  return `in ${Math.round(ms / UNITS[unit])}${unit}`;
+}

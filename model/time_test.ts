@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { ago, startOf } from "./time.ts";
+import { ago, endOf, startOf } from "./time.ts";
 
 const now = new Date("2026-09-10T12:00:00Z");
 
@@ -21,4 +21,16 @@ Deno.test("a start is an age or an ISO date, and nothing ambiguous", () => {
   for (const text of ["7", "01/02/2026", "2026-02-30", "2026-09-01Tx", ""]) {
     assertEquals(startOf(text, now), undefined, text);
   }
+});
+
+Deno.test("an end is a span, a date, or the next such time of day", () => {
+  assertEquals(endOf("7d", now), "2026-09-17T12:00:00.000Z");
+  assertEquals(endOf("2026-10-01T10:00Z", now), "2026-10-01T10:00:00.000Z");
+  const evening = new Date(2026, 8, 10, 20);
+  assertEquals(
+    ["21:30", "9:00"].map((it) => endOf(it, evening)),
+    [new Date(2026, 8, 10, 21, 30), new Date(2026, 8, 11, 9)].map((it) =>
+      it.toISOString()
+    ),
+  );
 });

@@ -1,9 +1,20 @@
 // Lays a view out for a person.
+import { present } from "../model/collections.ts";
 import type { Report } from "../model/report.ts";
 import type { Target } from "../model/settings.ts";
-import { clip, oneLine } from "../model/text.ts";
+import { clip, oneLine, safeLines } from "../model/text.ts";
 import { reportView } from "./report.ts";
-import type { Detail, Item, Section, Tone, View, Voice } from "./view.ts";
+import {
+  type Detail,
+  type Item,
+  type Section,
+  type TableRow,
+  tabulate,
+  type Tone,
+  type View,
+  type Voice,
+} from "./view.ts";
+import { fit, fold, widthOf } from "./width.ts";
 
 /** How text is laid out. */
 export interface RenderOptions {
@@ -54,8 +65,9 @@ export function personVoice(now: Date = new Date(), target?: Target): Voice {
   return {
     now,
     quote: (text) => `“${oneLine(text)}”`,
-    name: (text) => clip(oneLine(text), 100),
-    command: (action, keys = []) => commandLine([action, ...keys], target),
+    name: (text) => clip(oneLine(text), 200),
+    command: (action, { key, keys = [], undo } = {}) =>
+      commandLine(present([action, key, ...keys, undo && "--undo"]), target),
   };
 }
 
@@ -67,13 +79,18 @@ export function layOut(view: View, options: RenderOptions): string {
   const link = (indent: string, url: string | undefined): string[] =>
     url ? [indent + paint("faint", oneLine(url))] : [];
 
-  const detailLines = ({ text, url, verbatim }: Detail): string[] => [
-    ...wrap(oneLine(text), verbatim ? Infinity : width - 6)
-      .map((line, i) => (i ? "      " : "    ") + line),
+  const detailLines = ({ text, url, verbatim, body }: Detail): string[] => [
+    ...fold(oneLine(text), verbatim ? Infinity : width - 6).filter(Boolean).map(
+      (line, i) => (i ? "      " : "    ") + line.trimEnd(),
+    ),
+    ...safeLines(body ?? "").filter(() => body).flatMap((line) =>
+      fold(line, width - 8)
+    )
+      .map((line) => `      ${paint("faint", "│")} ${line}`.trimEnd()),
     ...link("      ", url),
   ];
   const itemLines = ({ name, title = "", url, details }: Item): string[] => {
-    const fitted = clip(oneLine(title), Math.max(width - name.length - 4, 20));
+    const fitted = fit(oneLine(title), Math.max(width - name.length - 4, 20));
     return [
       `  ${paint("strong", oneLine(name))}  ${fitted}`.trimEnd(),
       ...details.flatMap(detailLines),
@@ -81,44 +98,68 @@ export function layOut(view: View, options: RenderOptions): string {
     ];
   };
   const sectionLines = ({ heading, tone, items }: Section): string[] => [
-    paint(tone, `${heading} (${items.length})`),
+    ...heading ? [paint(tone, `${heading} (${items.length})`)] : [],
     ...items.flatMap(itemLines),
   ];
 
+  const note = (text: string): string =>
+    `${paint("caution", "Note:")} ${oneLine(text)}`;
+
   const paragraphs = [
-    view.intro ? [paint("strong", view.intro)] : [],
+    (view.alerts ?? []).map(note),
+    view.intro ? [paint("strong", oneLine(view.intro))] : [],
     ...view.sections.map(sectionLines),
+    rowLines(view.rows ?? [], width, paint),
     view.block ?? [],
     [
-      ...view.closing ? [oneLine(view.closing)] : [],
-      ...(view.notices ?? [])
-        .map((notice) => `${paint("caution", "Note:")} ${oneLine(notice)}`),
+      ...(view.closing ?? []).map(oneLine),
+      ...(view.notices ?? []).filter((it) => !view.alerts?.includes(it)).map(
+        note,
+      ),
     ],
   ];
   return paragraphs.filter((lines) => lines.length)
     .map((lines) => `${lines.join("\n")}\n`).join("\n");
 }
 
-function wrap(text: string, width: number): string[] {
-  if (text.length <= width) return [text];
-  const [first, ...words] = text.split(" ");
-  const lines = [first];
-  for (const word of words) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (longer.length > width) lines.push(word);
-    else lines[lines.length - 1] = longer;
-  }
-  return lines;
+/** The last cell and the title share what the other cells leave of the width. */
+function rowLines(
+  rows: TableRow[],
+  width: number,
+  paint: (style: Style, text: string) => string,
+): string[] {
+  const cleaned = rows.map(({ cells }) => cells.map(oneLine));
+  const heads = tabulate(cleaned.map((cells) => [...cells.slice(0, -1), "|"]))
+    .map((head) => head.slice(0, -1));
+  const room = width - (heads[0]?.length ?? 0);
+  const lasts = cleaned.map((cells) =>
+    fit(
+      cells.at(-1) ?? "",
+      room > 60 ? room * 0.6 : room - Math.min(room / 3, 20),
+    )
+  );
+  const column = Math.max(0, ...lasts.map(widthOf));
+  return rows.map(({ title, tone }, i) => {
+    const line = fit(
+      `${heads[i]}${lasts[i]}${" ".repeat(column - widthOf(lasts[i]))}  ${
+        oneLine(title)
+      }`,
+      width,
+    );
+    const [first] = cleaned[i];
+    return paint(tone, first) + line.slice(first.length);
+  });
 }
 
 /** A command to paste into a shell, for the same snapshot as this one. */
 export function commandLine(words: string[], target: Target = {}): string {
-  const { snapshotPath, hostname } = target;
+  const { snapshotPath, hostname, reader } = target;
   return [
     "pr-watch",
     ...words,
     ...snapshotPath ? ["--snapshot", snapshotPath] : [],
     ...hostname ? ["--hostname", hostname] : [],
+    ...reader ? ["--reader", reader] : [],
   ].map((word) =>
     /^[\w./][\w./#:-]*$|^--\w+$/.test(word)
       ? word

@@ -1,5 +1,6 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { test } from "../testing/harness.ts";
+import { REFUSALS } from "../testing/fake_github.ts";
+import { failureOf, test } from "../testing/harness.ts";
 import { render } from "./terminal.ts";
 
 test("each stands once under its most important heading, with all its facts", async ({ world, check }) => {
@@ -18,19 +19,16 @@ test("each stands once under its most important heading, with all its facts", as
   a/b#2  Red one
     CI failed 2d ago: lint
     mia commented 2d ago: “Why?”
-      ${why.url}
-    https://github.com/a/b/pull/2
+    ${why.url}
   a/b#3  New one
     conflicts with its base
-    opened 2d ago
     https://github.com/a/b/pull/3
 
 Merged (1)
   a/b#1  Merged one
     merged 2d ago by omar
     zed commented 2d ago: “Thanks!”
-      ${thanks.url}
-    https://github.com/a/b/pull/1
+    ${thanks.url}
 
 2 open: 2 need you. Changes since the last check, 2d ago.
 `,
@@ -68,4 +66,66 @@ test("on a terminal, titles and facts fit the width", async ({ world, check }) =
   world.open("a/b", "long ".repeat(30)).comment("mia", "word ".repeat(40));
   const lines = render(await check(), { width: 60 }).split("\n");
   assertEquals(lines.filter((line) => line[0] === " " && line.length > 60), []);
+});
+
+test("a first check counts the many that do not need the user", async ({ world, check }) => {
+  const pulls = Array.from({ length: 60 }, () => world.open("a/b", "A"));
+  pulls[0].ci({ lint: "FAILURE" });
+  pulls[1].approve();
+  const report = await check();
+  assertEquals(report.deltas.length, 60);
+  assertMatch(
+    render(report),
+    /^Needs you \(1\)\n(.+\n)+\nReady \(1\)\n(.+\n)+\n58 new .*: pr-watch status\nFirst check.*\n$/,
+  );
+});
+
+test("of many remarks the most important are shown, in time order", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.comment("zed", "First");
+  const { url } = pull.comment(
+    "mia",
+    "Hello there, and thanks a lot! Please add a test.",
+  );
+  for (let i = 0; i < 200; i++) pull.comment("zed", `Noise ${i}`);
+  assertEquals(
+    render(await check(), { now: world.now() }).split("\n").slice(2, 7),
+    [
+      "    mia commented 3m ago: “Please add a test.”",
+      "    zed commented just now: “Noise 198”",
+      "    zed commented just now: “Noise 199”",
+      "    199 more: pr-watch show a/b#1",
+      `    ${url}`,
+    ],
+  );
+});
+
+test("a request on a finished pull request needs the user", async ({ world, check }) => {
+  const [broke, fine] = [world.open("a/b", "A"), world.open("a/b", "B")];
+  await check();
+  broke.merge().comment(
+    "mia",
+    "This broke the build, reverting, can you look?",
+  );
+  fine.comment("mia", "Can you rebase?");
+  fine.merge().comment("mia", "Thanks!");
+  assertMatch(
+    render(await check()),
+    /^Needs you \(1\)\n +a\/b#1 .*\n +merged [^]*\nMerged \(1\)\n +a\/b#2/,
+  );
+});
+
+test("a notice about the snapshot comes first, and once", async ({ world, check, write }) => {
+  world.open("a/b", "A");
+  write("snapshot.json", "{");
+  const text = render(await check());
+  assertMatch(text, /^Note: .* is corrupt/);
+  assertEquals(text.match(/Note:/g)?.length, 1);
+});
+
+test("a failed fetch points to --offline", async ({ check, github }) => {
+  await check();
+  github.fault = () => REFUSALS.rateLimited;
+  assertMatch((await failureOf(check())).message, /--offline/);
 });

@@ -3,18 +3,32 @@
 import type { Subject } from "../model/pull.ts";
 
 export interface View {
+  /** What must not be missed, before all else. */
+  alerts?: string[];
   /** Opens the text. */
   intro?: string;
   sections: Section[];
+  /** One line for each of many pull requests. */
+  rows?: TableRow[];
   /** Lines that keep their layout: a table or a diagram. */
   block?: string[];
-  closing?: string;
+  /** The last lines; an agent gets them first. */
+  closing?: string[];
   notices?: string[];
+}
+
+export interface TableRow {
+  /** Aligned with those of other rows. The last one may be cut. */
+  cells: string[];
+  /** Other people's text. */
+  title: string;
+  tone: Tone;
 }
 
 export type Tone = "urgent" | "good" | "caution" | "plain";
 
 export interface Section {
+  /** Empty for none. */
   heading: string;
   tone: Tone;
   items: Item[];
@@ -37,6 +51,8 @@ export interface Detail {
   url?: string;
   /** Whether it is a command, which is never wrapped. */
   verbatim?: boolean;
+  /** Other people's text, shown whole below it, each line marked as a quote. */
+  body?: string;
 }
 
 /** How a reader is addressed. */
@@ -47,7 +63,10 @@ export interface Voice {
   /** Marks a name that somebody else chose: a check, branch, file or tag. */
   name(text: string): string;
   /** How the reader would run an action. */
-  command(action: string, keys?: string[]): string;
+  command(
+    action: string,
+    args?: { key?: string; keys?: string[]; undo?: true },
+  ): string;
 }
 
 /** The most keys that a line names. The JSON has all of them. */

@@ -18,9 +18,11 @@ export interface Open
   reacted: boolean;
 }
 
-const ASKING: Meaning[] = ["request", "concern", "unknown", "statement"];
+export const ASKING: Meaning[] = ["request", "concern", "unknown", "statement"];
 
-export function openIn(exchange: Exchange, login: string): Open {
+export function openIn(exchange: Exchange): Open {
+  const ask = (code: AskCode, remark: Said): Ask =>
+    askOf(exchange, code, remark);
   const threads = exchange.threads.filter(([first]) => !first.thread?.resolved);
   const lastWords = threads.flatMap((thread) =>
     thread.findLast(isReviewer) ?? []
@@ -38,7 +40,7 @@ export function openIn(exchange: Exchange, login: string): Open {
   return {
     asks: uniqueBy([
       ...unanswered.map((it) => ask("changes_requested", it)),
-      ...handedBack(exchange, login),
+      ...handedBack(exchange),
       ...waiting.map((it) => ask("thread", it)),
       ...comments.filter((it) => !it.reacted).map((it) => ask("commented", it)),
       ...robotic.map(([it]) => ({
@@ -56,6 +58,16 @@ export function openIn(exchange: Exchange, login: string): Open {
   };
 }
 
+/** The ids of what a reviewer asked after `time`, and the user has not answered. */
+export function askedSince(exchange: Exchange, time: string): string[] {
+  return exchange.said.filter((it) =>
+    isAfter(it.at, time) && isReviewer(it) && !it.reacted &&
+    !repliesAfter(exchange, it).length &&
+    (it.meaning === "request" ||
+      (it.meaning === "concern" && it.role === "maintainer"))
+  ).map(({ id }) => id);
+}
+
 /** The reviewers whose latest verdict is an approval. */
 export function approversIn(exchange: Exchange): string[] {
   return verdicts(exchange).flatMap((reviews) => {
@@ -66,11 +78,11 @@ export function approversIn(exchange: Exchange): string[] {
   });
 }
 
-function ask(code: AskCode, remark: Remark): Ask {
-  return { code, ...commentOf(remark) };
+function askOf({ login }: Exchange, code: AskCode, remark: Remark): Ask {
+  return { code, ...commentOf(remark, login) };
 }
 
-function isReviewer({ role }: Said): boolean {
+export function isReviewer({ role }: Said): boolean {
   return role === "maintainer" || role === "contributor";
 }
 
@@ -90,7 +102,7 @@ function repliesAfter({ said, replies }: Exchange, remark: Said): Said[] {
   );
 }
 
-function isAnswered(exchange: Exchange, remark: Said): boolean {
+export function isAnswered(exchange: Exchange, remark: Said): boolean {
   return isHandedOver(exchange, remark) || exchange.pushedAfter(remark) ||
     repliesAfter(exchange, remark).length > 0;
 }
@@ -99,7 +111,7 @@ function isAnswered(exchange: Exchange, remark: Said): boolean {
  * By a reply in it, or by a push: one that outdates it, was promised in it, or
  * is followed by a comment.
  */
-function isThreadAnswered(exchange: Exchange, remark: Said): boolean {
+export function isThreadAnswered(exchange: Exchange, remark: Said): boolean {
   const replies = repliesAfter(exchange, remark);
   if (
     isHandedOver(exchange, remark) ||
@@ -178,26 +190,35 @@ function isOpenComment(exchange: Exchange, remark: Said): boolean {
 }
 
 /** The latest command, or robot's word, that puts the next step to the user. */
-function handedBack(exchange: Exchange, login: string): Ask[] {
+function handedBack(exchange: Exchange): Ask[] {
   const last = exchange.said.findLast(({ role, meaning, body }) =>
-    role === "robot" ? offersMerge(body, login) : role === "maintainer" &&
-      (meaning === "delegate" || meaning === "hand_back")
+    role === "robot"
+      ? offersMerge(body, exchange.login)
+      : role === "maintainer" &&
+        (meaning === "delegate" || meaning === "hand_back")
   );
   if (!last || isHandedOver(exchange, last)) return [];
   if (last.meaning === "hand_back") {
-    return isAnswered(exchange, last) ? [] : [ask("handed_back", last)];
+    return isAnswered(exchange, last)
+      ? []
+      : [askOf(exchange, "handed_back", last)];
   }
   // A delegation outlasts pushes and replies: only the order to merge ends it.
   const order = exchange.said.findLast(({ role, meaning }) =>
     role === "maintainer" && meaning === "delegate"
   );
   return [
-    ask("delegated", order && !isHandedOver(exchange, order) ? order : last),
+    askOf(
+      exchange,
+      "delegated",
+      order && !isHandedOver(exchange, order) ? order : last,
+    ),
   ];
 }
 
 /** A robot's warning that it will close the pull request, until a person acts. */
-function warning({ said, pushedAt }: Exchange): Ask[] {
+function warning(exchange: Exchange): Ask[] {
+  const { said, pushedAt } = exchange;
   const since = said.slice(
     said.findLastIndex(({ role }) => role !== "robot") + 1,
   );
@@ -206,6 +227,8 @@ function warning({ said, pushedAt }: Exchange): Ask[] {
     const deadline = found?.days
       ? shift(remark.at, found.days * DAY)
       : undefined;
-    return found ? defined({ ...ask("closing", remark), deadline }) : [];
+    return found
+      ? defined({ ...askOf(exchange, "closing", remark), deadline })
+      : [];
   }).slice(-1);
 }

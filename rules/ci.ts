@@ -53,13 +53,10 @@ export function isHeld(suites: Suite[]): boolean {
 }
 
 function summarize(status: Status, canRerun: boolean): Ci {
-  const { rollup = "none", runs, baseCi = {} } = status;
+  const { rollup = "none", runs } = status;
   const current = currentRuns(status);
-  const onBase = new Set(currentRuns(baseCi).filter(hasFailed).map(nameOf));
-  const failed = current.filter((run) => hasFailed(run) || isUnsigned(run));
-  const failures = failed.map((run) =>
-    failureOf(run, onBase.has(nameOf(run)), canRerun)
-  );
+  const classed = failedRuns(status, canRerun);
+  const [failed, failures] = [[...classed.keys()], [...classed.values()]];
   const own = failed.filter((_, i) => USERS.includes(failures[i].class));
   const listed = failures.length ? { failures } : {};
   if (own.length) {
@@ -76,13 +73,31 @@ function summarize(status: Status, canRerun: boolean): Ci {
   if (!complete && rollup === "red") return { state: "red", ...listed };
   const running = (!complete && rollup === "pending") ||
     current.some((run) =>
-      ciStateOf(run.result) === "pending" && !failed.includes(run) &&
+      ciStateOf(run.result) === "pending" && !isUnsigned(run) &&
       !isMergeRobot(run)
     );
   return {
     state: running ? "pending" : rollup === "none" ? "none" : "green",
     ...listed,
   };
+}
+
+/** The runs that count and have failed, each with its class. */
+export function failedRuns(
+  status: Status,
+  canRerun: boolean,
+): Map<Run, Failure> {
+  const onBase = new Set(
+    currentRuns(status.baseCi ?? {}).filter(hasFailed).map(nameOf),
+  );
+  const failed = currentRuns(status).filter((run) =>
+    hasFailed(run) || isUnsigned(run)
+  );
+  return new Map(
+    failed.map((
+      run,
+    ) => [run, failureOf(run, onBase.has(nameOf(run)), canRerun)]),
+  );
 }
 
 /** The latest attempt of each check, in the latest run of each workflow. */
@@ -138,7 +153,7 @@ function latestAmong(all: Suite[]): (it: Suite) => boolean {
     (newest.get(sourceOf(workflow)) ?? workflow).id === workflow.id;
 }
 
-export function failureOf(
+function failureOf(
   run: Run,
   failsOnBase: boolean,
   canRerun: boolean,

@@ -3,8 +3,8 @@ import { defined, unique } from "../model/collections.ts";
 import type { Conversation, Pull } from "../model/pull.ts";
 import type { Dated, Talk } from "../model/reading.ts";
 import type { Policy } from "../model/settings.ts";
-import { isAfter, latest } from "../model/time.ts";
-import { approversIn, openIn } from "./asks.ts";
+import { compareTimes, DAY, isAfter, latest } from "../model/time.ts";
+import { approversIn, isReviewer, openIn } from "./asks.ts";
 import { commentOf } from "./comment.ts";
 import { EDITION } from "./edition.ts";
 import { type Exchange, exchangeOf } from "./exchange.ts";
@@ -19,9 +19,9 @@ export function digest(
 ): Talk {
   const { acts = [], labels = [], commits, seenAs } = pull.conversation;
   const pushes = pushesOf(pull, before, moment);
-  const exchange = exchangeOf(pull, pushes, moment);
+  const exchange = exchangeOf(pull, moment, pushes);
   const { said } = exchange;
-  const { reacted, ...open } = openIn(exchange, moment.login);
+  const { reacted, ...open } = openIn(exchange);
   const botRemark = said.findLast(({ role, body }) =>
     role === "robot" && body.trim()
   );
@@ -40,6 +40,8 @@ export function digest(
     order: orderIn(exchange),
     drafted: isOthers ? { name: drafted.by.login, at: drafted.at } : undefined,
     unsigned: commits.some(({ own, unsigned }) => own && unsigned),
+    awaited: awaitedIn(pull.conversation, exchange),
+    pings: pingsIn(exchange),
     outsiders: unique(
       said.filter(({ role }) => role === "contributor" || role === "stranger")
         .map(({ author }) => author.login),
@@ -54,7 +56,7 @@ export function digest(
       pushes.anyPush.at,
       said.findLast(({ role }) => role !== "robot")?.at,
     ]),
-    botComment: botRemark && commentOf(botRemark),
+    botComment: botRemark && commentOf(botRemark, moment.login),
   });
 }
 
@@ -102,4 +104,31 @@ function orderIn({ said, pushedAt }: Exchange): Dated | undefined {
   return last?.meaning === "merge" && !isAfter(pushedAt, last.at)
     ? { name: last.author.login, at: last.at }
     : undefined;
+}
+
+/** Those who are asked to review, or else the reviewer who spoke last. */
+function awaitedIn(
+  { reviewers = [], acts = [] }: Conversation,
+  { said }: Exchange,
+): Dated[] {
+  const asked = reviewers.map((name) =>
+    defined({
+      name,
+      at: acts.findLast((it) => it.kind === "asked" && it.what === name)?.at,
+    })
+  );
+  const last = said.findLast(isReviewer);
+  return asked.length || !last ? asked : [{ name: last.author.login }];
+}
+
+const PING =
+  /@|\b(?:ping|bump|ptal|any (?:news|updates?|chance|thoughts)|review|a look)\b/i;
+
+/** The user's comments since a reviewer spoke or they pushed, but for an answer. */
+function pingsIn({ said, replies, pushedAt }: Exchange): number {
+  const since = latest([pushedAt, said.findLast(isReviewer)?.at]);
+  return replies.filter(({ kind, at, body }) =>
+    kind === "comment" && isAfter(at, since) &&
+    (PING.test(body) || compareTimes(at, since) >= DAY)
+  ).length;
 }

@@ -7,7 +7,7 @@ import { kindsOf, type LabelKind } from "./labels.ts";
 import { maintainersIn, powerShownOn } from "./maintainers.ts";
 import { invitedBy, type Meaning, meaningOf } from "./meaning.ts";
 import type { Moment } from "./moment.ts";
-import type { Pushes } from "./pushes.ts";
+import { type Pushes, pushesOf } from "./pushes.ts";
 
 /** A remark, with its writer's part and its meaning. */
 export interface Said extends Remark {
@@ -16,6 +16,8 @@ export interface Said extends Remark {
 }
 
 export interface Exchange {
+  /** The user's. */
+  login: string;
   /** Oldest first. */
   said: Said[];
   threads: Said[][];
@@ -35,8 +37,8 @@ export interface Exchange {
 
 export function exchangeOf(
   pull: Pull & { conversation: Conversation },
-  { push, heads }: Pushes,
   moment: Moment,
+  { push, heads }: Pushes = pushesOf(pull, undefined, moment),
 ): Exchange {
   const { acts = [] } = pull.conversation;
   const said = saidOn(pull, moment);
@@ -54,6 +56,7 @@ export function exchangeOf(
     labelledAt("labelled", "reviewers"),
   ]);
   return {
+    login: moment.login,
     said,
     threads: [...groupBy(inline, ({ thread }) => thread?.id).values()],
     replies: said.filter(({ role, meaning }) =>
@@ -72,7 +75,7 @@ export function exchangeOf(
   };
 }
 
-export function saidOn(
+function saidOn(
   pull: Pull & { conversation: Conversation },
   { login, policy, maintainers }: Moment,
 ): Said[] {

@@ -68,6 +68,17 @@ export function meaningOf(markdown: string, audience: Audience): Meaning {
   return PRECEDENCE.find((meaning) => meanings.has(meaning)) ?? "unknown";
 }
 
+/** The remark from its first request on, or else from its first question. */
+export function gistOf(markdown: string, author: string): string {
+  const parts = partsOf(markdown, { author, isBot: () => false });
+  const [start] = (["request", "concern"] as const)
+    .map((wanted) => parts.findIndex(([, meaning]) => meaning === wanted))
+    .filter((place) => place >= 0);
+  return start
+    ? parts.slice(start).map(([sentence]) => sentence).join(" ")
+    : markdown;
+}
+
 /** The logins that a remark asks to review. */
 export function invitedBy(markdown: string): string[] {
   return proseOf(markdown).filter((line) =>

@@ -92,7 +92,7 @@ export function closedOutcome(
     kind: "closed",
     at,
     by,
-    note: note && commentOf(note),
+    note: note && commentOf(note, pull.author),
   });
   return evidence
     ? {

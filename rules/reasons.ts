@@ -17,7 +17,6 @@ import {
   isMergeInSight,
   isOutOfHand,
   lacksReview,
-  mergeAdvice,
   redCi,
   type Situation,
   whoMerges,
@@ -35,13 +34,14 @@ export interface Row {
   /** What makes it a new occurrence, unless a finding has its own `id`. */
   per?: "commit" | "spell";
   /** What to do once it is stale. Each turn has a default. */
-  advice?(it: Situation): string | undefined;
+  advice?: string;
 }
 
 export const REASONS: Row[] = [
   {
     code: "drafted",
     turn: "you",
+    advice: "finish it and mark it ready",
     test: ({ draft, talk: { drafted } }) =>
       draft && drafted &&
       {
@@ -57,7 +57,7 @@ export const REASONS: Row[] = [
     turn: "waiting",
     test: (it) => it.draft,
     text: "a draft",
-    advice: () => "finish it or close it",
+    advice: "finish it or close it",
   },
   {
     code: "ci_failed",
@@ -72,6 +72,7 @@ export const REASONS: Row[] = [
     test: redCi,
     text: "CI failed",
     per: "commit",
+    advice: "fix what failed",
   },
   {
     code: "unsigned",
@@ -79,6 +80,7 @@ export const REASONS: Row[] = [
     test: ({ facts }) => failedChecks(facts, (it) => it === "agreement"),
     text: "a CLA or a sign-off is missing",
     per: "spell",
+    advice: "sign it",
   },
   {
     code: "conflict",
@@ -86,11 +88,12 @@ export const REASONS: Row[] = [
     test: ({ facts }) => facts.conflict && ageOfAnswer(facts),
     text: "conflicts with its base",
     per: "spell",
+    advice: "rebase it",
   },
   closing(() => true),
   asked("changes_requested", "requested changes"),
   asked("handed_back", "handed it back"),
-  asked("delegated", "left the merge to you"),
+  { ...asked("delegated", "left the merge to you"), advice: "order the merge" },
   asked("thread", "has the last word in a thread"),
   asked("commented", "commented"),
   {
@@ -112,6 +115,7 @@ export const REASONS: Row[] = [
         at,
       })),
     text: "labelled",
+    advice: "do what the label asks",
   },
   {
     code: "left_queue",
@@ -123,6 +127,7 @@ export const REASONS: Row[] = [
       return fall && !isAfter(talk.push.at, fall.at) && fall;
     },
     text: "fell out of the merge queue",
+    advice: "find out why, and queue it again",
   },
   {
     code: "still_unresolved",
@@ -133,6 +138,7 @@ export const REASONS: Row[] = [
       it.facts.protection?.resolution,
     text: "unresolved threads block the merge",
     per: "spell",
+    advice: "resolve them",
   },
   {
     code: "behind",
@@ -144,6 +150,7 @@ export const REASONS: Row[] = [
       it.facts.protection?.canPush !== false,
     text: "behind its base: update the branch",
     per: "commit",
+    advice: "update the branch",
   },
   {
     code: "blocked",
@@ -159,6 +166,7 @@ export const REASONS: Row[] = [
     },
     text: "blocked by a rule other than CI or review",
     per: "commit",
+    advice: "see what blocks it",
   },
 
   {
@@ -196,6 +204,7 @@ export const REASONS: Row[] = [
     turn: "waiting",
     test: ({ talk: { hold } }) => hold !== undefined && { label: hold },
     text: "on hold",
+    advice: "lift the hold, or close it",
   },
   {
     code: "answered",
@@ -212,6 +221,7 @@ export const REASONS: Row[] = [
   {
     code: "stacked",
     turn: "waiting",
+    advice: "get that one merged first",
     otherwise: true,
     test: ({ facts: { stackedOn } }) =>
       !!stackedOn && { text: `its base is the branch of #${stackedOn}` },
@@ -256,14 +266,12 @@ export const REASONS: Row[] = [
           ...ageOfAnswer(it.facts),
         };
     },
-    advice: mergeAdvice,
   },
   {
     code: "mergeable",
     turn: "ready",
     otherwise: true,
     test: (it) => ({ text: whoMerges(it), ...ageOfAnswer(it.facts) }),
-    advice: mergeAdvice,
   },
 ];
 
@@ -281,6 +289,7 @@ function closing(applies: (it: Situation) => boolean): Row {
   return {
     code: "closing",
     turn: "you",
+    advice: "comment or push to keep it open",
     test: (it) =>
       applies(it) && asksOf(it, "closing").map((ask) => {
         const days = ask.deadline

@@ -10,6 +10,8 @@ export interface Situation {
   talk: Talk;
   policy: Policy;
   draft: boolean;
+  /** The occurrences that the user has marked as done. */
+  done?: string[];
   now: Date;
 }
 
@@ -85,8 +87,4 @@ export function lacksReview(it: Situation): boolean {
 
 export function whoMerges({ facts }: Situation): string {
   return `${facts.canMerge ? "you" : "a maintainer"} can merge it`;
-}
-
-export function mergeAdvice({ facts }: Situation): string | undefined {
-  return facts.canMerge ? "merge it" : undefined;
 }

@@ -1,6 +1,6 @@
 // Where tracked pull requests stand, from the snapshot alone.
-import { defined } from "../model/collections.ts";
-import { compareKeys } from "../model/keys.ts";
+import { defined, groupBy } from "../model/collections.ts";
+import { compareKeys, inRepos } from "../model/keys.ts";
 import { type Pull, subjectOf } from "../model/pull.ts";
 import { BLANK } from "../model/reading.ts";
 import {
@@ -8,17 +8,29 @@ import {
   groupOf,
   GROUPS,
   type OpenPull,
-  type ReasonCode,
   type Standing,
 } from "../model/report.ts";
 import type { Policy } from "../model/settings.ts";
-import type { Entry, Tracked, WhileOpen } from "../model/snapshot.ts";
-import { compareTimes, daysSince } from "../model/time.ts";
-import { ADVICE, turnOf, type Verdict } from "./turn.ts";
+import type { Entry, Tracked } from "../model/snapshot.ts";
+import { daysSince, isAfter } from "../model/time.ts";
+import { adviceFor } from "./advice.ts";
+import type { Situation } from "./situation.ts";
+import { turnOf, type Verdict } from "./turn.ts";
 
-/** Whether the user has put it away, so that it has no turn and no count. */
-export function isAside(entry: Entry | undefined): boolean {
-  return entry?.open?.archived !== undefined;
+/** Whether the user has it archived or snoozed, so that it has no turn. */
+export function isAside(entry: Entry | undefined, now: Date): boolean {
+  const archived = entry?.open?.archived;
+  return archived !== undefined &&
+    (!archived.until || isAfter(archived.until, now.toISOString()));
+}
+
+export function situationOf(
+  { open }: Entry,
+  policy: Policy,
+  now: Date,
+): Situation {
+  const { reading: { facts, talk } = BLANK, draft = false, done } = open ?? {};
+  return { facts, talk, draft, done, policy, now };
 }
 
 export function activeAtOf({ open, updatedAt }: Entry): string {
@@ -26,21 +38,30 @@ export function activeAtOf({ open, updatedAt }: Entry): string {
 }
 
 export function standingOf(entry: Entry, policy: Policy, now: Date): Standing {
-  const { draft = false, frozen = false, reading } = entry.open ?? {};
+  const { draft = false, frozen = false, archived } = entry.open ?? {};
   const base = { activeAt: activeAtOf(entry), stale: false, draft, frozen };
-  if (isAside(entry)) {
+  if (archived && isAside(entry, now)) {
+    const { until, reason: quote } = archived;
+    const code = until ? "snoozed" : "archived";
     return {
-      reasons: [{ code: "archived", text: "archived by you" }],
+      reasons: [defined({ code, text: `${code} by you`, until, quote })],
       ...base,
     };
   }
   if (frozen) return { reasons: [], ...base };
-  const { turn, reasons, advice } = verdictOf(entry.open ?? {}, policy, now);
+  const situation = situationOf(entry, policy, now);
+  const verdict = unread(entry) ?? turnOf(situation);
   if (daysSince(base.activeAt, now) < policy.staleDays) {
-    return { turn, reasons, ...base };
+    return { ...verdict, ...base };
   }
-  const { botComment } = reading?.talk ?? {};
-  return defined({ turn, reasons, ...base, stale: true, advice, botComment });
+  const { botComment } = situation.talk;
+  return defined({
+    ...verdict,
+    ...base,
+    stale: true,
+    advice: adviceFor(verdict, situation),
+    botComment,
+  });
 }
 
 /** Whether a pull request that was only listed is stale, as far as is known. */
@@ -56,35 +77,58 @@ export function isStale(
   return !pull.frozen && daysSince(activeAt, now) >= staleDays;
 }
 
-function verdictOf(
-  { unreadable, draft = false, reading }: WhileOpen,
-  policy: Policy,
-  now: Date,
-): Verdict {
-  const unknown = (code: ReasonCode, text: string): Verdict => (
-    { turn: "unknown", reasons: [{ code, text }], advice: ADVICE.unknown }
-  );
-  if (unreadable) return unknown("unreadable", unreadable.reason);
-  if (!reading && !draft) return unknown("unread", "turn not read yet");
-  return turnOf({ ...reading ?? BLANK, policy, draft, now });
+/** The verdict where the rules have nothing to go on. */
+function unread(
+  { open: { unreadable, draft, reading } = {} }: Entry,
+): Verdict | undefined {
+  if (unreadable) {
+    return {
+      turn: "unknown",
+      reasons: [{ code: "unreadable", text: unreadable.reason }],
+    };
+  }
+  if (reading || draft) return undefined;
+  return {
+    turn: "unknown",
+    reasons: [{ code: "unread", text: "turn not read yet" }],
+  };
 }
 
-/** The open pull requests, most urgent and then most recently active first. */
+/** Most urgent, and then most recently active, first. */
+export function listOpen(
+  entries: Tracked[],
+  policy: Policy,
+  now: Date,
+): OpenPull[] {
+  return entries.map((entry) => {
+    const pull = {
+      ...subjectOf(entry),
+      createdAt: entry.createdAt,
+      ...standingOf(entry, policy, now),
+    };
+    return {
+      pull,
+      rank: GROUPS.indexOf(groupOf(pull)),
+      at: Date.parse(pull.activeAt),
+    };
+  }).sort((a, b) =>
+    a.rank - b.rank || b.at - a.at || compareKeys(a.pull.key, b.pull.key)
+  ).map(({ pull }) => pull);
+}
+
+/** The open pull requests outside ignored repositories, and those put aside. */
 export function openState(
   entries: Tracked[],
   policy: Policy,
   now: Date,
-): { open: OpenPull[]; counts: Counts } {
-  const tracked = entries.filter((entry) => entry.state === "OPEN");
-  const rank = (pull: OpenPull): number => GROUPS.indexOf(groupOf(pull));
-  const open = tracked.filter((entry) => !isAside(entry)).map((entry) => ({
-    ...subjectOf(entry),
-    createdAt: entry.createdAt,
-    ...standingOf(entry, policy, now),
-  })).sort((a, b) =>
-    rank(a) - rank(b) || compareTimes(b.activeAt, a.activeAt) ||
-    compareKeys(a.key, b.key)
+): { open: OpenPull[]; aside: Tracked[]; counts: Counts } {
+  const isIgnored = inRepos(policy.ignoreRepos);
+  const groups = groupBy(
+    entries.filter(({ state, key }) => state === "OPEN" && !isIgnored(key)),
+    (it) => isAside(it, now),
   );
+  const open = listOpen(groups.get(false) ?? [], policy, now);
+  const aside = groups.get(true) ?? [];
   const counts: Counts = {
     open: open.length,
     you: 0,
@@ -93,8 +137,8 @@ export function openState(
     unknown: 0,
     draft: 0,
     frozen: 0,
-    archived: tracked.length - open.length,
+    archived: aside.length,
   };
   for (const pull of open) counts[groupOf(pull)]++;
-  return { open, counts };
+  return { open, aside, counts };
 }

@@ -1,13 +1,13 @@
 // One pull request from one check to the next: what to report, and what to
 // remember so that it is never reported again.
-import { defined, groupBy, unique } from "../model/collections.ts";
+import { defined, present, unique } from "../model/collections.ts";
 import {
-  type Commit,
   type Proof,
   type Pull,
   type Refusal,
   subjectOf,
 } from "../model/pull.ts";
+import type { Reading } from "../model/reading.ts";
 import type { Change, Provenance, Reason, Standing } from "../model/report.ts";
 import {
   type Ending,
@@ -16,13 +16,12 @@ import {
   withOpen,
 } from "../model/snapshot.ts";
 import { EPOCH, isAfter, latest } from "../model/time.ts";
-import { botsIn } from "./bots.ts";
-import { commentOf } from "./comment.ts";
 import type { Moment } from "./moment.ts";
 import { isTalkOutdated, readingOf } from "./reading.ts";
-import { activeAtOf, isAside, standingOf } from "./standing.ts";
+import { activeAtOf, isAside, situationOf, standingOf } from "./standing.ts";
 import { tell } from "./told.ts";
-import { type Due, floorOf } from "./watermark.ts";
+import { standingIds } from "./turn.ts";
+import type { Due } from "./watermark.ts";
 
 export interface Step {
   entry: Tracked;
@@ -62,130 +61,92 @@ export function refresh(
   });
 }
 
-/**
- * Refreshes the entry and reports other people's new remarks. Until an entry
- * has their ids, those up to the scan's floor are old; at the first check all are.
- */
-export function hear(
-  before: Entry | undefined,
-  pull: Pull,
-  { now, scan, login, policy }: Moment,
-): Step {
-  const entry = refresh(before, pull, now);
-  const { ids, until = !before && scan ? floorOf(scan, pull.id) : undefined } =
-    before?.heard ?? {};
-  if (!pull.conversation) {
-    if (!ids) entry.heard = { until: until ?? pull.updatedAt };
-    return { entry, changes: [] };
-  }
-  const { remarks, seenAs: { lastRemarks } } = pull.conversation;
-  const isBot = botsIn(pull, policy.bots);
-  const others = remarks.filter(({ author }) => author.login !== login);
-  const foreign = pull.conversation.commits.filter(({ own, by }) =>
-    !own && !isBot(by)
-  );
-  const heard = new Set(ids);
-  const comments = others.filter(({ id, at, author }) =>
-    (ids ? !heard.has(id) : until !== undefined && isAfter(at, until)) &&
-    !isBot(author)
-  ).map(commentOf);
-  entry.heard = {
-    ids: unique([...heard, ...[...others, ...foreign].map(({ id }) => id)]),
-    lastRemarks,
-  };
-  const pushed = pushedBy(
-    foreign.filter(({ id }) => !heard.has(id)),
-    pull,
-    before,
-  );
-  if (!comments.length) return { entry, changes: pushed };
-
-  // Nothing comes back without a word.
-  if (!isAside(entry) || policy.mute.includes("comment")) {
-    return { entry, changes: [...pushed, { kind: "comment", comments }] };
-  }
-  return {
-    entry: withOpen(entry, { archived: undefined }),
-    changes: [...pushed, { kind: "comment", comments, unarchived: true }],
-  };
-}
-
-/** Other people's commits that came after the head that was last read. */
-function pushedBy(
-  unheard: Commit[],
-  { state, conversation }: Pull,
-  before: Entry | undefined,
-): Change[] {
-  const known = before?.open?.reading?.facts.commit;
-  if (state !== "OPEN" || !known || !conversation) return [];
-  const { commits } = conversation;
-  const added = commits.slice(commits.findIndex(({ id }) => id === known) + 1)
-    .filter((it) => unheard.includes(it));
-  return [...groupBy(added, ({ by }) => by.login)].map(([by, own]) => (
-    {
-      kind: "pushed",
-      at: latest(own.map(({ at }) => at)),
-      by,
-      commits: own.map(({ id }) => id),
-    }
-  ));
-}
-
 export function stepOpen(
   before: Entry | undefined,
   pull: Pull,
   heard: Step,
   moment: Moment,
 ): Step {
+  const { policy, now } = moment;
   const read = readingOf(pull, before?.open?.reading, moment);
-  const entry = read ? withOpen(heard.entry, { reading: read }) : heard.entry;
-  const { reading } = entry.open ?? {};
-  const standing = standingOf(entry, moment.policy, moment.now);
-  const { turn, reasons, activeAt } = standing;
+  const woke = !!read && !!heard.entry.open?.archived &&
+    !isAside(heard.entry, now);
+  const entry = read
+    ? withReading(heard.entry, read, woke, moment)
+    : heard.entry;
+  const { reading, done = [], told = {} } = entry.open ?? {};
+  const standing = standingOf(entry, policy, now);
+  const { turn, activeAt } = standing;
   // An update that was not read may be a person's.
   const stale = standing.stale &&
     (!!read || !reading || !isTalkOutdated(entry, pull.updatedAt));
   const staleTold = isSpellTold(before, standing, moment);
-
-  const told = entry.open?.told?.ids ?? [];
   const { fresh: untold, ids } = read
-    ? tell(standing, pull.commit, told)
-    : { fresh: [], ids: told };
-  const fresh = untold.filter((it) => !isOldNews(it, before, heard.changes));
+    ? tell(standing, pull.commit, told.ids ?? [])
+    : { fresh: [], ids: told.ids ?? [] };
+  const fresh = untold.filter((it) =>
+    woke || !isOldNews(it, before, heard.changes)
+  );
 
-  const changes = [...heard.changes];
   const arrival = arrivalOf(before);
-  if (arrival && !moment.policy.mute.includes(arrival)) {
-    const reopenedAt = pull.conversation?.acts?.findLast(({ kind }) =>
-      kind === "reopened"
-    )?.at ?? pull.updatedAt;
-    const at = arrival === "new" ? pull.createdAt : reopenedAt;
-    changes.push({ kind: arrival, at, ...standing });
-  } else {
-    if (pull.frozen && !before?.open?.frozen) changes.push({ kind: "frozen" });
-    if (fresh.length && turn === "ready") {
-      changes.push({ kind: "ready", reasons });
-    } else if (fresh.length) {
-      changes.push({ kind: "needs_you", reasons: fresh });
-    }
-    if (stale && !staleTold) {
-      changes.push({ kind: "stale", at: activeAt, ...standing });
-    }
-  }
+  const changes = arrival
+    ? [{ kind: arrival, at: arrivedAt(arrival, pull), ...standing }]
+    : present<Change>([
+      pull.frozen && !before?.open?.frozen && { kind: "frozen" },
+      fresh.length > 0 &&
+      {
+        kind: turn === "ready" ? "ready" : "needs_you",
+        reasons: fresh,
+        ...woke && { woke },
+      },
+      woke && !fresh.length &&
+      { kind: "woke", at: now.toISOString(), ...standing },
+      stale && !staleTold && (!woke || fresh.length > 0) &&
+      { kind: "stale", at: activeAt, ...standing },
+    ]);
 
   const lacksRuns = reading?.facts.rollup === "red" && !reading.facts.ci;
-  let foundAt = entry.open?.told?.foundAt;
+  let { foundAt } = told;
   if (read && turn !== "unknown" && !lacksRuns) foundAt = undefined;
   if (!read && !moment.lastCheck) foundAt = moment.readAt;
-
   return {
-    changes,
+    changes: [...heard.changes, ...changes],
     entry: {
-      ...withOpen(entry, { told: defined({ ids, foundAt }) }),
+      ...withOpen(entry, {
+        told: defined({ ids: unique([...ids, ...done]), foundAt }),
+      }),
       staleReported: staleTold || stale,
       ending: undefined,
     },
   };
+}
+
+/** What was done is forgotten when it ends, and all that was told on waking. */
+function withReading(
+  entry: Tracked,
+  reading: Reading,
+  woke: boolean,
+  { policy, now }: Moment,
+): Tracked {
+  const next = withOpen(entry, {
+    reading,
+    ...woke && { archived: undefined, told: undefined },
+  });
+  const { done } = next.open ?? {};
+  // An unknown merge state ends nothing.
+  if (!done || reading.facts.conflict === undefined) return next;
+  const standing = standingIds(situationOf(next, policy, now));
+  const left = done.filter((id) => standing.includes(id));
+  return withOpen(next, { done: left.length ? left : undefined });
+}
+
+function arrivedAt(
+  arrival: "new" | "reopened",
+  { createdAt, updatedAt, conversation }: Pull,
+): string {
+  if (arrival === "new") return createdAt;
+  return conversation?.acts?.findLast(({ kind }) => kind === "reopened")?.at ??
+    updatedAt;
 }
 
 function arrivalOf(before: Entry | undefined): "new" | "reopened" | undefined {

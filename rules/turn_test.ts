@@ -4,6 +4,7 @@ import type { Facts, Talk } from "../model/reading.ts";
 import type { AskCode } from "../model/report.ts";
 import { test } from "../testing/harness.ts";
 import { aSituation, day } from "../testing/models.ts";
+import { adviceFor } from "./advice.ts";
 import { REASONS } from "./reasons.ts";
 import { factsBehind, turnOf } from "./turn.ts";
 
@@ -114,12 +115,16 @@ Deno.test("the advice fits who can act", () => {
     aSituation(writer("CLEAN"), approved),
     aSituation({}, approved),
     aSituation({}, asks("commented")),
+    aSituation({ conflict: true }),
+    aSituation({}, { awaited: [{ name: "mia" }], pings: 1 }),
   ];
-  assertEquals(situations.map((it) => turnOf(it).advice), [
+  assertEquals(situations.map((it) => adviceFor(turnOf(it), it)), [
     "merge it",
     "merge it",
     "nudge them",
     "it waits for your answer",
+    "rebase it",
+    "nudge mia (you pinged once)",
   ]);
 });
 

@@ -3,7 +3,15 @@
 import { join } from "@std/path";
 import { DAY } from "../model/time.ts";
 import { contributor } from "./accounts.ts";
-import { deno, outputOf, SCRIPT, stateDirOf, tightFlags } from "./commands.ts";
+import {
+  deno,
+  outputOf,
+  run,
+  SCRIPT,
+  stateDirOf,
+  tightFlags,
+} from "./commands.ts";
+import { diagnosis } from "./fake_ci.ts";
 import { FakeGitHub } from "./fake_github.ts";
 import type { FakePull } from "./fake_pull.ts";
 import { serve, type Server } from "./server.ts";
@@ -37,6 +45,13 @@ const dashboard: Peer = async ({ env }) => {
   const query = `query=${DASHBOARD}`;
   await outputOf(["gh", "api", "graphql", "--paginate", "-f", query], { env });
 };
+
+const VIEWED =
+  "title,state,headRefName,baseRefName,labels,mergeable,reviewRequests,comments,reviews";
+const THREADS =
+  `{ repository(owner: "acme", name: "widget") { pullRequest(number: 1) {
+  reviewThreads(first: 100) { nodes { id isResolved path line
+    comments(first: 50) { nodes { body diffHunk author { login } } } } } } } }`;
 
 const merge = (pull: FakePull): unknown => pull.merge();
 const review = (pull: FakePull): unknown =>
@@ -77,6 +92,7 @@ console.log((await outputOf(["gh", "--version"])).split("\n")[0]);
 const local: object[] = [];
 const rows: object[] = [];
 for (const [name, open, touched, act, peer, target] of CASES) {
+  if (Deno.args.length && !name.includes(Deno.args[0])) continue;
   const world = new World(Date.now() - 250 * DAY);
   await using server = await serve(new FakeGitHub(world));
   const { env, home } = server;
@@ -102,10 +118,12 @@ for (const [name, open, touched, act, peer, target] of CASES) {
   if (touched !== 20) continue;
   const empty = join(home, "empty.js");
   await Deno.writeTextFile(empty, "");
-  for (const arg of ["--offline", "log", "--help"]) {
+  for (
+    const arg of ["status --offline --short", "--offline", "log", "--help"]
+  ) {
     const [ours, floor] = await race(
       21,
-      () => cli(arg),
+      () => cli(...arg.split(" ")),
       () => outputOf(deno(empty), { env }),
     );
     local.push({
@@ -114,6 +132,52 @@ for (const [name, open, touched, act, peer, target] of CASES) {
       target: 100,
     });
   }
+}
+{
+  const world = new World(Date.now() - DAY);
+  const github = Object.assign(new FakeGitHub(world), { lenient: true });
+  await using server = await serve(github);
+  const pull = world.open("acme/widget", "Retry uploads");
+  pull.comment("zed", "Hello");
+  pull.review("mia", "CHANGES_REQUESTED", "Please fix", [
+    "Why?",
+    "Nit",
+    "And here",
+  ]);
+  pull.ci({
+    build: "SUCCESS",
+    test: "SUCCESS",
+    docs: "SUCCESS",
+    types: "SUCCESS",
+  }).rerun({ lint: "FAILURE" }, diagnosis("Lint", "a.ts", 1, "Unused"));
+  server.slow = true;
+  const { env } = server;
+  const [ours, theirs] = await race(
+    RUNS,
+    () =>
+      outputOf([...deno(SCRIPT, ...tightFlags(server)), "show", pull.key], {
+        env,
+      }),
+    async () => {
+      await outputOf(["gh", "pr", "view", pull.url, "--json", VIEWED], { env });
+      const { stdout, stderr } = await run(["gh", "pr", "checks", pull.url], {
+        env,
+      });
+      if (!stdout.includes("lint")) {
+        throw new Error(`gh pr checks failed: ${stderr}`);
+      }
+      await outputOf(["gh", "api", "graphql", "-f", `query=${THREADS}`], {
+        env,
+      });
+    },
+  );
+  rows.push({
+    name: "show",
+    "pr-watch ms": ours,
+    "peer ms": theirs,
+    faster: +(theirs / ours).toFixed(2),
+    target: 2,
+  });
 }
 console.table(rows);
 console.table(local);

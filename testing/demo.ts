@@ -2,6 +2,7 @@
 import { type Action, perform } from "../actions/action.ts";
 import { ACTIONS } from "../actions/mod.ts";
 import { layOut, personVoice } from "../output/terminal.ts";
+import { diagnosis } from "./fake_ci.ts";
 import { Rig } from "./harness.ts";
 
 using rig = new Rig();
@@ -9,9 +10,9 @@ const { world } = rig;
 const color = Deno.stdout.isTerminal() && !Deno.noColor;
 const width = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : undefined;
 
-async function show(typed: string, action: Action, args = {}): Promise<void> {
+async function play(typed: string, action: Action, args = {}): Promise<void> {
   const result = await perform(action, { ...rig.options, ...args });
-  const view = action.view(result, personVoice(world.now()));
+  const view = action.view(result, personVoice(world.now()), args);
   const prompt = `$ pr-watch ${typed}`;
   console.log(color ? `\x1b[7m${prompt}\x1b[0m` : prompt);
   console.log(layOut(view, { color, width }));
@@ -28,35 +29,48 @@ const retry = world.open("acme/widget", "Retry uploads after a timeout", {
 const cache = world.open("tidal/parser", "Cache compiled grammars");
 world.wait(1);
 console.log("An invented account on a fake GitHub.\n");
-await show("  # the first check", ACTIONS.check);
+await play("  # the first check", ACTIONS.check);
 
 world.wait(1.8);
-retry.review("mia", "CHANGES_REQUESTED", "Please cap the backoff at a minute.");
+retry.review(
+  "mia",
+  "CHANGES_REQUESTED",
+  "Thanks for this!\n\nPlease cap the backoff at a minute.",
+  ["Could this overflow after many tries?"],
+);
 world.wait(0.1);
-retry.ci({ lint: "FAILURE", test: "SUCCESS" });
+retry.rerun(
+  { lint: "FAILURE" },
+  diagnosis("deno lint", "src/upload.ts", 31, "`tries` is never used"),
+);
 locale.merge("omar");
 cache.approve("mia", "Nice speed-up, thanks!");
 world.wait(0.1);
-await show("  # two days later", ACTIONS.check);
+await play("  # two days later", ACTIONS.check);
+
+await play("show widget#2", ACTIONS.show, { key: "widget#2" });
+await play("status", ACTIONS.status);
 
 world.wait(0.125);
-await show("  # three hours later", ACTIONS.check);
+await play("  # three hours later", ACTIONS.check);
 
 world.wait(2);
-retry.push();
+retry.push().comment("ada", "Capped it.");
 parked.comment("stale[bot]", "This will be closed in 7 days without activity.");
 world.repo("acme/widget").release("v2.4.0");
 cache.close("merge-bot[bot]", world.oid());
 world.wait(1);
-await show("--all  # three days later", ACTIONS.check, { all: true });
+await play("--all  # three days later", ACTIONS.check, { all: true });
+
+await play("shipped --markdown", ACTIONS.shipped, { markdown: true });
 
 const plan = { repo: "acme/widget", text: "retry failed uploads on timeout" };
-await show(`similar ${plan.repo} "${plan.text}"`, ACTIONS.similar, plan);
+await play(`similar ${plan.repo} "${plan.text}"`, ACTIONS.similar, plan);
 
 world.open(plan.repo, "Retry an upload that hits the timeout", {
   paths: ["src/upload.ts"],
 });
 world.repo("lumen/site").removed = ["docs/guide"];
-await show("review", ACTIONS.review);
-await show(`archive ${parked.key}`, ACTIONS.archive, { keys: [parked.key] });
-await show("repos", ACTIONS.repos);
+await play("review", ACTIONS.review);
+await play(`archive ${parked.key}`, ACTIONS.archive, { keys: [parked.key] });
+await play("repos", ACTIONS.repos);

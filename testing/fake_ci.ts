@@ -32,6 +32,9 @@ export function checkRun(
     startedAt: conclusion && at,
     completedAt: conclusion && at,
     isRequired: false,
+    databaseId: 4711,
+    steps: [],
+    annotations: [],
     checkSuite: { workflowRun: workflowRun("CI") },
   };
 }
@@ -50,4 +53,26 @@ export function rollupOf(runs: FakeNode[]): object | null {
       ? "PENDING"
       : "SUCCESS";
   return runs.length ? { state, contexts: runs } : null;
+}
+
+/** The fields of a check run that failed at a step, with one error. */
+export function diagnosis(
+  step: string,
+  path: string,
+  line: number,
+  message: string,
+): object {
+  return {
+    steps: [{ name: "Set up", conclusion: "SUCCESS" }, {
+      name: step,
+      conclusion: "FAILURE",
+    }],
+    annotations: [{
+      path,
+      message,
+      annotationLevel: "FAILURE",
+      location: { start: { line } },
+    }],
+    detailsUrl: "https://github.com/acme/widget/actions/runs/1/job/4711",
+  };
 }

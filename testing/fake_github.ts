@@ -87,6 +87,7 @@ export class FakeGitHub {
   /** Answers in place of GitHub, or never. */
   fault?: (request: Request) => Answer | "hang" | false | undefined;
   deny?: Execution["deny"];
+  lenient?: boolean;
   /** The `Type.field` names that this server lacks. */
   lacks: string[] = [];
   /** The server time, in ms, past which a request ends in a 502. */
@@ -142,13 +143,21 @@ export class FakeGitHub {
       const extensions = { code: "undefinedField" };
       return json(200, { errors: [{ message: `No ${lacking}`, extensions }] });
     }
-    const [operation] = document
-      .definitions as GraphQL.OperationDefinitionNode[];
+    const operation = graphql.getOperationAST(
+      document,
+    ) as GraphQL.OperationDefinitionNode;
     if (possibleNodes(operation, variables) > 500_000) {
       return json(200, { errors: [{ type: "MAX_NODE_LIMIT_EXCEEDED" }] });
     }
-    const { world, deny } = this;
-    const run = { world, deny, ms: 0, omitted: false, charged: new Set() };
+    const { world, deny, lenient } = this;
+    const run = {
+      world,
+      deny,
+      lenient,
+      ms: 0,
+      omitted: false,
+      charged: new Set(),
+    };
     const { data, errors } = graphql.executeSync({
       schema,
       document,

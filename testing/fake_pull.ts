@@ -238,6 +238,8 @@ export class FakePull {
         id: this.#world.id("PRRT"),
         isResolved: false,
         isOutdated: false,
+        path: this.paths[0] ?? "src/main.ts",
+        line: 12,
         comments: [this.#inline(review, by, text)],
       };
       this.reviewThreads.push(thread);
@@ -340,6 +342,8 @@ export class FakePull {
       ...this.#remark("PullRequestReviewComment", "discussion_r", by, body),
       state: review.state === "PENDING" ? "PENDING" : "SUBMITTED",
       createdAt: review.createdAt,
+      diffHunk:
+        "@@ -10,2 +10,3 @@\n const base = 100;\n+const delay = base * 2 ** tries;",
       publishedAt: review.submittedAt,
       pullRequestReview: review,
     };

@@ -82,6 +82,9 @@ test("damaged replies", async (rig) => {
   const calls: [Action, object][] = [
     [ACTIONS.check, { dryRun: true, all: true }],
     [ACTIONS.review, {}],
+    [ACTIONS.status, {}],
+    [ACTIONS.shipped, {}],
+    [ACTIONS.show, { key: rig.world.pulls[2].key }],
     [ACTIONS.repos, {}],
     [ACTIONS.similar, { repo: "org/repo0", text: "fix it" }],
   ];

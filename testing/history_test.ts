@@ -78,9 +78,16 @@ test("each outcome and comment is reported once, and a second check is silent", 
       return report.deltas.flatMap(itemsOf);
     };
     const reported = await told();
+    const overheard = [...reported];
+    const overhear = async () =>
+      overheard.push(
+        ...(await check({ reader: "cron" })).deltas.flatMap(itemsOf),
+      );
+    await overhear();
     for (let round = 0; round < 5; round++) {
       for (let n = random.below(12); n--;) history.step();
       if (round === 4) world.repo("corp/app").access = "open";
+      if (random.chance(0.5)) await overhear();
       reported.push(...await told());
       world.clock -= 1000;
       assertEquals((await check()).deltas, []);
@@ -88,6 +95,8 @@ test("each outcome and comment is reported once, and a second check is silent", 
         assertEachOnce(reported, history);
       }
     }
+    await overhear();
+    assertEquals(overheard.sort(), reported.sort());
   }));
 
 test("under faults nothing is lost, and only an unsaved report repeats", () =>

@@ -11,6 +11,8 @@ export interface Execution {
   omitted: boolean;
   /** The places in the answer whose pull request has been paid for. */
   charged: Set<unknown>;
+  /** Whether a field that the fake lacks gets an empty value, as gh's own queries need. */
+  lenient?: boolean;
   /** Gives the type of error with which `Type.field` is to fail. */
   deny?(field: string, source: unknown): string | false | undefined;
 }
@@ -112,9 +114,25 @@ export const resolveField: GraphQLFieldResolver<unknown, Execution, Args> = (
 
   const own = ROOTS[name]?.(args, run, source as FakeRepo) ??
     (source as Fields | undefined)?.[info.fieldName];
-  const value = typeof own === "function" ? own.call(source, args) : own;
+  const value = typeof own === "function"
+    ? own.call(source, args)
+    : own ?? (run.lenient ? emptyOf(info, isConnection) : own);
   return isConnection ? page(value as Fields[], args, info) : value;
 };
+
+function emptyOf(
+  { returnType }: GraphQLResolveInfo,
+  isConnection: boolean,
+): unknown {
+  const empty: Record<string, unknown> = {
+    "String!": "",
+    "Boolean!": false,
+    "Int!": 0,
+    "CheckStatusState!": "COMPLETED",
+    "ReactionContent!": "EYES",
+  };
+  return isConnection ? [] : empty[String(returnType)];
+}
 
 function page(all: Fields[], args: Args, info: GraphQLResolveInfo): object {
   const { first, last, after, states, itemTypes } = args;

@@ -1,0 +1,185 @@
+// What was merged or landed lately, and in which release. It asks GitHub, so it
+// needs no earlier check, and it consumes nothing.
+import * as z from "zod";
+import type { Config } from "../disk/config.ts";
+import { prove } from "../fetch/releases.ts";
+import type { Client } from "../github/client.ts";
+import { hiddenNotices, Listing } from "../github/listing.ts";
+import { withOutcomes } from "../github/pulls.ts";
+import { defined, groupBy, uniqueBy } from "../model/collections.ts";
+import { inRepos, repoOf } from "../model/keys.ts";
+import {
+  isPull,
+  type Refusal,
+  type Subject,
+  subjectOf,
+} from "../model/pull.ts";
+import { subjectShape } from "../model/report.ts";
+import { maybeText, objectOf, strings, time } from "../model/schema.ts";
+import { described, sinceSchema } from "../model/settings.ts";
+import { oneLine } from "../model/text.ts";
+import { ago, compareTimes, EPOCH, isAfter, startOf } from "../model/time.ts";
+import { itemOf, type Section, type View, type Voice } from "../output/view.ts";
+import { type Action, switchOf } from "./action.ts";
+import { consult } from "./session.ts";
+
+/** How far to look back. */
+export interface ShippedArgs {
+  /** An age such as `7d`, which is the default, or a date. */
+  since?: string;
+  /** Adds the list as Markdown. */
+  markdown?: boolean;
+}
+
+/** A pull request that went in. */
+export interface ShippedPull extends Subject {
+  /** When. */
+  at: string;
+  /** How. */
+  kind: "merged" | "landed";
+  /** The first release that has it. */
+  tag?: string;
+}
+
+/** What went in. */
+export interface Shipped {
+  /** By repository, and in each the oldest first. */
+  pulls: ShippedPull[];
+  /** What could not be read. */
+  notices: string[];
+  /** With `markdown`: the list, ready for a note. */
+  markdown?: string;
+}
+
+export const shippedAction: Action<ShippedArgs, Shipped> = {
+  group: "News",
+  summary: "List what was merged or landed lately, with its release",
+  args: objectOf<ShippedArgs>({
+    since: described(
+      sinceSchema.optional(),
+      "An age (default 7d) or a date",
+      "7d|DATE",
+    ),
+    markdown: switchOf("Print Markdown, for a weekly note"),
+  }),
+  flags: ["ignoreRepo"],
+  result: objectOf<Shipped>({
+    pulls: z.array(
+      objectOf<ShippedPull>({
+        ...subjectShape,
+        at: time,
+        kind: z.enum(["merged", "landed"]),
+        tag: maybeText,
+      }),
+    ),
+    notices: strings,
+    markdown: maybeText,
+  }),
+  run: (context, { since = "7d", markdown }) =>
+    consult(context, async ({ client }) => {
+      const shipped = await list(
+        client,
+        startOf(since, context.now()) ?? EPOCH,
+        context.config,
+      );
+      return markdown ? { ...shipped, markdown: toMarkdown(shipped) } : shipped;
+    }),
+  view: shippedView,
+};
+
+async function list(
+  client: Client,
+  start: string,
+  { ignoreRepos }: Config,
+): Promise<Shipped> {
+  const finished = new Listing("finished");
+  await finished.read(client, () => finished.reaches(start));
+  const isIgnored = inRepos(ignoreRepos);
+  const recent = finished.pulls.filter(({ key, closedAt }) =>
+    !isAfter(start, closedAt ?? EPOCH) && !isIgnored(key)
+  );
+  const found = await withOutcomes(client, uniqueBy(recent, ({ id }) => id));
+  const wentIn = found.filter(isPull).flatMap(({ id, outcome, ...pull }) =>
+    outcome && outcome.kind !== "closed"
+      ? {
+        id,
+        ...subjectOf(pull),
+        at: outcome.at,
+        kind: outcome.kind,
+        commit: outcome.commit,
+      }
+      : []
+  );
+  const { proofs, complete } = await prove(
+    client,
+    wentIn.flatMap(({ commit, ...it }) =>
+      commit ? { ...it, commit, notIn: [] } : []
+    ),
+  );
+  return {
+    pulls: wentIn.map(({ id, commit: _, ...pull }) =>
+      defined({
+        ...pull,
+        tag: proofs[id]?.silent ? undefined : proofs[id]?.release?.tag,
+      })
+    )
+      .sort((a, b) =>
+        repoOf(a.key).localeCompare(repoOf(b.key)) || compareTimes(a.at, b.at)
+      ),
+    notices: [
+      ...hiddenNotices([
+        ...finished.hidden(start),
+        ...found.filter((it): it is Refusal => !isPull(it)),
+      ]),
+      ...complete ? [] : ["Some releases could not be looked up."],
+    ],
+  };
+}
+
+function shippedView(
+  { pulls, notices, markdown }: Shipped,
+  voice: Voice,
+): View {
+  if (markdown !== undefined) {
+    return { sections: [], block: markdown.split("\n") };
+  }
+  const sections = [...groupBy(pulls, ({ key }) => repoOf(key))].map((
+    [heading, own],
+  ): Section => ({
+    heading,
+    tone: "good",
+    items: own.map((it) =>
+      itemOf(it, [{
+        text: `${it.kind} ${ago(it.at, voice.now)}${
+          it.tag ? `, released in ${voice.name(it.tag)}` : ""
+        }`,
+      }])
+    ),
+  }));
+  return { sections, closing: pulls.length ? [] : [NOTHING], notices };
+}
+
+const NOTHING = "Nothing was merged in that time.";
+
+/** A title is the text of a link, where it can neither mention nor link. */
+function toMarkdown({ pulls, notices }: Shipped): string {
+  const text = (words: string): string =>
+    oneLine(words).replace(/[\\`*_~[\]<>&|!$#@]/g, "\\$&");
+  const lists = [...groupBy(pulls, ({ key }) => repoOf(key))].map((
+    [repo, own],
+  ) =>
+    [
+      `### ${text(repo)}`,
+      "",
+      ...own.map(({ title, url, tag }) =>
+        `- [${text(title)}](${encodeURI(url).replace(/[()]/g, "\\$&")})${
+          tag ? `, released in ${text(tag)}` : ""
+        }`
+      ),
+    ].join("\n")
+  );
+  return [
+    ...lists.length ? lists : [NOTHING],
+    ...notices.map((it) => `Note: ${text(it)}`),
+  ].join("\n\n");
+}

@@ -1,0 +1,30 @@
+import { assertEquals } from "@std/assert";
+import { shipped } from "../mod.ts";
+import { test } from "../testing/harness.ts";
+
+test("shipped needs no earlier check, and names each release", async ({ world, options, files }) => {
+  const old = world.open("a/b", "Old").merge();
+  world.wait(8);
+  old.comment("zed", "Touched since");
+  const merged = world.open("c/d", "Merged").merge();
+  merged.repository.release("v1");
+  world.open("c/d", "Rejected").close();
+  world.open("a/b", "[x](y) <b> @mia *hi* #1").close("bors", world.oid());
+  const { pulls, markdown } = await shipped({ ...options, markdown: true });
+  assertEquals(pulls.map(({ key, kind, tag }) => [key, kind, tag]), [[
+    "a/b#2",
+    "landed",
+    undefined,
+  ], ["c/d#1", "merged", "v1"]]);
+  assertEquals(markdown?.split("\n\n"), [
+    "### a/b",
+    String
+      .raw`- [\[x\](y) \<b\> \@mia \*hi\* \#1](https://github.com/a/b/pull/2)`,
+    "### c/d",
+    "- [Merged](https://github.com/c/d/pull/1), released in v1",
+  ]);
+  assertEquals([
+    (await shipped({ ...options, since: "2w" })).pulls.length,
+    files(),
+  ], [3, {}]);
+});

@@ -1,0 +1,203 @@
+// All that it takes to act on one pull request, read afresh. It consumes nothing.
+import { readWhole } from "../github/pulls.ts";
+import { unavailable } from "../github/reply.ts";
+import { defined, present } from "../model/collections.ts";
+import { badUsage } from "../model/errors.ts";
+import { numberOf, repoOf } from "../model/keys.ts";
+import {
+  type Conversation,
+  isPull,
+  type Remark,
+  subjectOf,
+} from "../model/pull.ts";
+import type { Ask } from "../model/reading.ts";
+import { objectOf } from "../model/schema.ts";
+import { described } from "../model/settings.ts";
+import {
+  type Shown,
+  shownSchema,
+  type Thread,
+  type WholeRemark,
+} from "../model/shown.ts";
+import { entriesOf, identify, withOpen } from "../model/snapshot.ts";
+import { EPOCH } from "../model/time.ts";
+import { shownView } from "../output/shown.ts";
+import {
+  approversIn,
+  ASKING,
+  isAnswered,
+  isReviewer,
+  isThreadAnswered,
+} from "../rules/asks.ts";
+import { ciStateOf, currentRuns, failedRuns } from "../rules/ci.ts";
+import { type Exchange, exchangeOf, type Said } from "../rules/exchange.ts";
+import { momentOf } from "../rules/moment.ts";
+import { pushesOf } from "../rules/pushes.ts";
+import { readingOf } from "../rules/reading.ts";
+import { standingOf } from "../rules/standing.ts";
+import { refresh } from "../rules/transition.ts";
+import type { Action, Context } from "./action.ts";
+import { keySchema, resolveKey } from "./keys.ts";
+import { consult, type Session } from "./session.ts";
+
+/** Which pull request to show. */
+export interface ShowArgs {
+  /** A key or a URL. The end of a tracked key will do. */
+  key: string;
+}
+
+/** The lines of a hunk that are shown. The last is the one in question. */
+const HUNK_LINES = 6;
+
+export const showAction: Action<ShowArgs, Shown> = {
+  group: "Act on it",
+  summary:
+    "Show the whole requests, threads and failing checks of one pull request",
+  args: objectOf<ShowArgs>({
+    key: described(
+      keySchema,
+      "A pull request, as owner/repo#1, a URL or a tracked number",
+      "KEY",
+    ),
+  }),
+  positional: ["key"],
+  result: shownSchema,
+  run: (context, { key }) =>
+    consult(context, (session) => show(session, key, context)),
+  view: shownView,
+};
+
+async function show(
+  { client, snapshot, notices }: Session,
+  typed: string,
+  { config, now }: Context<Shown>,
+): Promise<Shown> {
+  const entries = entriesOf(snapshot);
+  const key = resolveKey(typed, entries, config.hostname);
+  const pull = await readWhole(client, key);
+  if (!isPull(pull)) {
+    const fail = pull.code === "not_found" ? badUsage : unavailable;
+    throw fail(
+      `Cannot read ${key} (${pull.reason}). Check the key and your access.`,
+    );
+  }
+  if (pull.author !== client.account.login) {
+    throw badUsage(
+      `${pull.key} is by ${pull.author}, and pr-watch shows only your own. Use gh pr view.`,
+    );
+  }
+
+  const moment = momentOf(
+    snapshot,
+    { account: client.account, readAt: client.readAt, pulls: [pull] },
+    now(),
+    config,
+  );
+  const before = identify(snapshot, { pulls: [pull] }).get(pull.id);
+  const reading = readingOf(pull, before?.open?.reading, moment);
+  const entry = withOpen(refresh(before, pull, moment.now), { reading });
+  const { turn, reasons = [] } = pull.state === "OPEN"
+    ? standingOf(entry, config, moment.now)
+    : {};
+  const { conversation = NO_CONVERSATION, status = {} } = pull;
+  const pushes = pushesOf(
+    { ...pull, conversation },
+    before?.open?.reading?.talk,
+    moment,
+  );
+  const exchange = exchangeOf({ ...pull, conversation }, moment, pushes);
+  const remarks = openRemarks(exchange, reading?.talk.asks ?? []);
+  const threads = openThreads(exchange);
+  const failed = failedRuns(status, !!pull.canMerge);
+  const repo = `--repo ${
+    config.hostname === "github.com" ? "" : `${config.hostname}/`
+  }${repoOf(pull.key)}`;
+  return defined({
+    ...subjectOf(pull),
+    state: pull.state,
+    turn,
+    reasons,
+    outcome: pull.outcome,
+    revert: pull.revert ?? undefined,
+    head: defined({
+      repo: pull.head?.repo?.name,
+      branch: pull.branch,
+      commit: pull.commit,
+    }),
+    base: pull.base,
+    labels: conversation.labels ?? [],
+    approvers: approversIn(exchange),
+    reviewers: conversation.reviewers ?? [],
+    remarks: remarks.map(whole),
+    threads,
+    checks: [...failed].map((
+      [{ required = false, summary, step, annotations = [] }, failure],
+    ) => defined({ ...failure, required, summary, step, annotations })),
+    settled: {
+      remarks: exchange.said.filter((it) =>
+        isPersons(it) && !remarks.includes(it)
+      ).length,
+      threads: exchange.threads.length - threads.length,
+      checks: currentRuns(status).filter(({ result }) =>
+        ciStateOf(result) === "green"
+      ).length,
+    },
+    commands: [
+      ...pull.state === "OPEN"
+        ? [`gh pr checkout ${numberOf(pull.key)} ${repo}`]
+        : [],
+      ...[...failed.keys()].flatMap(({ workflow, job }) =>
+        workflow && job ? `gh run view --job ${job} --log-failed ${repo}` : []
+      ),
+    ],
+    notices: present([
+      ...notices,
+      !pull.conversation && "GitHub withheld some comments, so none is shown.",
+      pull.gaps && "GitHub withheld some checks, or the merge state.",
+    ]),
+  });
+}
+
+const NO_CONVERSATION: Conversation = {
+  seenAs: { updatedAt: EPOCH, commit: "" },
+  remarks: [],
+  commits: [],
+};
+
+/** Whether another person wrote it, outside a thread. */
+function isPersons({ role, thread }: Said): boolean {
+  return role !== "user" && role !== "robot" && !thread;
+}
+
+/** All that moves the turn, and whatever else a person said that has no answer. */
+function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
+  const asked = new Set(asks.map(({ id }) => id));
+  return exchange.said.filter((it) =>
+    (asked.has(it.id) && !it.thread) ||
+    (isPersons(it) && ASKING.includes(it.meaning) && !it.reacted &&
+      !isAnswered(exchange, it))
+  );
+}
+
+function openThreads(exchange: Exchange): Thread[] {
+  return exchange.threads.filter(([first]) => !first.thread?.resolved).map(
+    (said): Thread => {
+      const [{ thread, place }] = said;
+      const last = said.findLast(isReviewer) ??
+        said.find(({ role }) => role !== "user");
+      return defined({
+        id: thread?.id ?? "",
+        path: place?.path ?? "",
+        line: place?.line,
+        hunk: (place?.hunk ?? "").split("\n").slice(-HUNK_LINES).join("\n"),
+        outdated: !!thread?.outdated,
+        answered: !last || isThreadAnswered(exchange, last),
+        comments: said.map(whole),
+      });
+    },
+  ).sort((a, b) => Number(a.answered) - Number(b.answered));
+}
+
+function whole({ id, kind, author, at, url, body }: Remark): WholeRemark {
+  return { id, kind, by: author.login, at, url, body };
+}

@@ -1,0 +1,135 @@
+import {
+  assert,
+  assertEquals,
+  assertMatch,
+  assertStringIncludes,
+} from "@std/assert";
+import { show } from "../mod.ts";
+import { agentVoice, pageOut } from "../output/agent.ts";
+import { layOut, personVoice } from "../output/terminal.ts";
+import { diagnosis } from "../testing/fake_ci.ts";
+import { actor } from "../testing/fake_pull.ts";
+import { failureOf, test } from "../testing/harness.ts";
+import { showAction } from "./show.ts";
+
+const REVIEW = `Thanks for this!\n\n${
+  "Some context. ".repeat(20)
+}\n\n1. Cap the backoff.\n2. Add a test.\n    indented`;
+
+test("one request gives all that it takes to act, and consumes nothing", async ({ world, check, options, github, files }) => {
+  const pull = world.open("acme/widget", "Retry uploads").label("bug")
+    .requestReview("omar");
+  await check();
+  pull.comment("mia", "Why?");
+  pull.comment("ada", "Because");
+  pull.review("mia", "CHANGES_REQUESTED", REVIEW, [
+    "Old",
+    "Could this overflow?",
+  ]);
+  pull.reviewThreads[0].isResolved = true;
+  pull.review("rabbit[bot]", "COMMENTED", "", ["Unused import"]);
+  pull.rerun({ lint: "FAILURE" }, {
+    ...diagnosis("Run lint", "src/a.ts", 7, "Unused"),
+    isRequired: true,
+  });
+  const before = files();
+  github.requests = [];
+  const shown = await show({ ...options, key: "1" });
+  assertEquals([github.requests.length, files()], [1, before]);
+
+  assertEquals([shown.turn, shown.reasons.map(({ code }) => code)], ["you", [
+    "ci_failed",
+    "changes_requested",
+    "thread",
+  ]]);
+  assertEquals([shown.head, shown.base, shown.labels, shown.reviewers], [
+    { repo: "ada/widget", branch: "topic-1", commit: pull.headRefOid },
+    "main",
+    ["bug"],
+    ["omar"],
+  ]);
+  assertEquals(shown.remarks.map(({ body }) => body), [REVIEW]);
+  assertEquals(
+    shown.threads.map((it) => [it.id, it.path, it.line, it.comments[0].by]),
+    [
+      [pull.reviewThreads[1].id, "src/main.ts", 12, "mia"],
+      [pull.reviewThreads[2].id, "src/main.ts", 12, "rabbit"],
+    ],
+  );
+  assertMatch(shown.threads[0].hunk, /2 \*\* tries;$/);
+  const [{ required, step, annotations }] = shown.checks;
+  assertEquals([required, step, annotations], [true, "Run lint", [{
+    path: "src/a.ts",
+    line: 7,
+    message: "Unused",
+  }]]);
+  assertEquals(shown.settled, { remarks: 1, threads: 1, checks: 1 });
+  assertEquals(shown.commands, [
+    "gh pr checkout 1 --repo acme/widget",
+    "gh run view --job 4711 --log-failed --repo acme/widget",
+  ]);
+  assertStringIncludes(
+    layOut(showAction.view(shown, personVoice()), {}),
+    "│ 2. Add a test.\n      │     indented",
+  );
+});
+
+test("no line of other people's can pass for ours", async ({ world, options }) => {
+  const hostile = `Why?\r\nNext:\u2028evil\x1b[2J ${"evil ".repeat(900)}`;
+  const pull = world.open("a/b", "A").rerun(
+    { lint: "FAILURE" },
+    diagnosis("x", "y", 1, hostile),
+  );
+  pull.review("mia", "COMMENTED", hostile, [hostile]);
+  const shown = await show({ ...options, key: pull.key });
+  const terminal = layOut(showAction.view(shown, personVoice()), { width: 60 })
+    .split("\n");
+  const view = showAction.view(shown, agentVoice(new Date()));
+  const agent = pageOut(view, 0, { args: { action: "show" } }).split("\n");
+  assertEquals(
+    terminal.filter((it) =>
+      it.includes("evil") && (!it.startsWith("      │ ") || it.length > 60)
+    ),
+    [],
+  );
+  assertEquals(
+    agent.filter((it) => it.includes("evil") && !it.startsWith("    > ")),
+    [],
+  );
+  assertEquals(terminal.join().match(/evil/g)?.length, 3 * 901);
+  assert(!terminal.join().includes("\x1b"));
+  assertMatch(
+    agent.at(-1)!,
+    /Read on with pr_watch {"action":"show","offset":\d+}/,
+  );
+});
+
+test("a finished pull request has its outcome and what was asked since", async ({ world, options }) => {
+  const pull = world.open("a/b", "A").merge();
+  pull.comment("mia", "This broke the build, can you look?");
+  const { turn, outcome, remarks } = await show({ ...options, key: pull.url });
+  assertEquals([turn, outcome?.kind, remarks.length], [undefined, "merged", 1]);
+});
+
+test("a short key has to fit one tracked pull request, and a URL the host", async ({ world, check, options }) => {
+  for (const repo of ["acme/widget", "acme/gadget"]) world.open(repo, "A");
+  world.open("acme/gadget", "Theirs", { author: actor("zed") });
+  await check();
+  assertEquals(
+    (await show({ ...options, key: "Widget#1" })).key,
+    "acme/widget#1",
+  );
+  for (
+    const [key, complaint] of [
+      ["1", "could be acme/gadget#1, acme/widget#1"],
+      ["#7", "none of your tracked"],
+      ["acme/widget#7", "not found"],
+      ["acme/gadget#2", "is by zed"],
+      ["https://ghe.example/acme/widget/pull/1", "--hostname ghe.example"],
+    ]
+  ) {
+    const { code, message } = await failureOf(show({ ...options, key }));
+    assertEquals(code, "bad_usage");
+    assertStringIncludes(message, complaint);
+  }
+});

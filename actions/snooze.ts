@@ -1,0 +1,63 @@
+// Archives pull requests for a time.
+import { badUsage } from "../model/errors.ts";
+import { objectOf } from "../model/schema.ts";
+import { described, parsed } from "../model/settings.ts";
+import { quoted } from "../model/text.ts";
+import { endOf, isAfter } from "../model/time.ts";
+import { isAside } from "../rules/standing.ts";
+import { type Action, switchOf } from "./action.ts";
+import { act, type Archiving, DEED } from "./deeds.ts";
+import { keysSchema } from "./keys.ts";
+
+/** Which pull requests to snooze, and for how long. */
+export interface SnoozeArgs {
+  /** Keys or URLs, in any letter case. The end of a tracked key will do. */
+  keys: string[];
+  /** A span such as `7d`, which is the default, a date or a time. */
+  until?: string;
+  /** Ends the snooze now. */
+  undo?: boolean;
+}
+
+const untilSchema = parsed(
+  (text) => endOf(text.trim(), new Date()) && text.trim(),
+  "a span such as 12h, 7d or 2w, a date such as 2026-09-01, or a time such as 15:30",
+);
+
+export const snoozeAction: Action<SnoozeArgs, Archiving> = {
+  ...DEED,
+  summary: "Put pull requests away until some time",
+  args: objectOf<SnoozeArgs>({
+    keys: keysSchema,
+    until: described(
+      untilSchema.optional(),
+      "A span (default 7d), a date or a time",
+      "7d|DATE|TIME",
+    ),
+    undo: switchOf("Take it back"),
+  }),
+  run(context, { keys, until: typed = "7d", undo }): Promise<Archiving> {
+    if (undo) {
+      return act(
+        context,
+        { keys, kind: "unsnoozed" },
+        (entry, now) =>
+          isAside(entry, now) && !!entry.open?.archived?.until &&
+          { archived: undefined },
+      );
+    }
+    const until = endOf(typed, context.now());
+    if (!isAfter(until, context.now().toISOString())) {
+      throw badUsage(
+        `Cannot snooze until ${
+          quoted(typed)
+        }, which has passed. Name a time to come.`,
+      );
+    }
+    return act(
+      context,
+      { keys, kind: "snoozed", until },
+      (_, now) => ({ archived: { at: now.toISOString(), until } }),
+    );
+  },
+};

@@ -1,0 +1,44 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { archive, snooze } from "../mod.ts";
+import { compareTimes, HOUR } from "../model/time.ts";
+import { failureOf, test } from "../testing/harness.ts";
+
+test("a snoozed pull request is silent, and on waking has its turn told once", async ({ world, check, news, options }) => {
+  const [, torn, , merged] = [
+    world.open("a/b", "A").ci({ lint: "FAILURE" }),
+    ...["B", "C", "D"].map((it) => world.open("a/b", it)),
+  ];
+  await check();
+  await snooze({ ...options, keys: ["1", "2", "3", "4"] });
+  torn.mergeable = "CONFLICTING";
+  merged.merge();
+  world.wait(6.9);
+  assertEquals([await news(), (await check()).counts.archived], [[
+    "merged a/b#4",
+  ], 3]);
+  world.wait(0.2);
+  assertEquals([await news(), await news()], [[
+    "needs_you a/b#1",
+    "needs_you a/b#2",
+    "woke a/b#3",
+  ], []]);
+});
+
+test("a snooze can be undone, made an archive, and not set in the past", async ({ world, check, options }) => {
+  const keys = [world.open("a/b", "A").key];
+  await check();
+  const { at, until } = await snooze({ ...options, keys, until: "2h" });
+  assertEquals(compareTimes(until!, at), 2 * HOUR);
+  await snooze({ ...options, keys, undo: true });
+  assertEquals((await check()).counts.archived, 0);
+  await snooze({ ...options, keys });
+  await archive({ ...options, keys });
+  world.wait(8);
+  assertEquals((await snooze({ ...options, keys, undo: true })).changed, []);
+  assertEquals((await check()).counts.archived, 1);
+  assertMatch(
+    (await failureOf(snooze({ ...options, keys, until: "2020-01-01" })))
+      .message,
+    /has passed/,
+  );
+});

@@ -1,0 +1,181 @@
+// Where things stand. It consumes nothing.
+import * as z from "zod";
+import { present } from "../model/collections.ts";
+import { inRepos } from "../model/keys.ts";
+import {
+  type Counts,
+  countsSchema,
+  groupOf,
+  GROUPS,
+  type OpenPull,
+  openSchema,
+  type Report,
+  type Turn,
+} from "../model/report.ts";
+import { maybeFlag, objectOf, strings, time } from "../model/schema.ts";
+import { described, type Policy, repoPatterns } from "../model/settings.ts";
+import { accountName, entriesOf, type Tracked } from "../model/snapshot.ts";
+import { ago } from "../model/time.ts";
+import { countsText, GROUP_LABELS, standingText } from "../output/phrases.ts";
+import type { TableRow, View, Voice } from "../output/view.ts";
+import { listOpen, openState } from "../rules/standing.ts";
+import { recentAccounts } from "../snapshot.ts";
+import { type Action, switchOf } from "./action.ts";
+import { catchUp } from "./check.ts";
+import { consult, recall } from "./session.ts";
+
+/** Which open pull requests to list. */
+export interface StatusArgs {
+  /** Only those with this turn. */
+  turn?: Turn | "draft" | "frozen";
+  /** Only those in these repositories, as `owner/repo`, `owner/*` or URLs. */
+  repo?: string | string[];
+  /** Only the stale. */
+  stale?: boolean;
+  /** The archived and snoozed, in place of the rest. */
+  archived?: boolean;
+  /** Gives the state as of the last check, and runs no gh. */
+  offline?: boolean;
+  /** Makes the text one brief line. */
+  short?: boolean;
+}
+
+/** The open pull requests and their turns. */
+export interface Overview
+  extends Pick<Report, "account" | "checkedAt" | "notices" | "alerts"> {
+  /** Of the chosen repositories, whatever the other filters. */
+  counts: Counts;
+  /** Those that pass the filters, most urgent first. */
+  open: OpenPull[];
+  /** Present where the state folder has other accounts too. */
+  otherAccounts?: boolean;
+}
+
+export const statusAction: Action<StatusArgs, Overview> = {
+  group: "News",
+  summary: "List the open pull requests and their turns; consumes nothing",
+  args: objectOf<StatusArgs>({
+    turn: described(
+      z.enum(GROUPS, `one of ${GROUPS.join(", ")}`).optional(),
+      `Only this turn: ${GROUPS.join(", ")}`,
+      "TURN",
+    ),
+    repo: described(
+      z.preprocess((it) => typeof it === "string" ? [it] : it, repoPatterns)
+        .optional(),
+      "Only these repositories, as owner/repo or owner/*",
+      "OWNER/REPO",
+    ),
+    stale: switchOf("Only the stale"),
+    archived: switchOf("The archived and snoozed instead"),
+    offline: switchOf("Show the state as of the last check, without gh"),
+    short: switchOf("One brief line, for a shell prompt"),
+  }),
+  flags: ["staleDays", "ignoreRepo"],
+  result: objectOf<Overview>({
+    account: z.string().nullable(),
+    checkedAt: time.nullable(),
+    counts: countsSchema,
+    open: openSchema,
+    notices: strings,
+    alerts: strings.optional(),
+    otherAccounts: maybeFlag,
+  }),
+  async run(context, args): Promise<Overview> {
+    const { config } = context;
+    const { snapshot, alerts } = args.offline
+      ? { snapshot: await recall(config), alerts: [] }
+      : await consult(
+        context,
+        async (session) => ({
+          ...await catchUp(session, context),
+          alerts: session.notices,
+        }),
+      );
+    const several = config.paths &&
+      (await recentAccounts(config.paths.snapshot)).length > 0;
+    return {
+      account: accountName(snapshot),
+      checkedAt: snapshot.lastCheck ?? null,
+      ...select(entriesOf(snapshot), args, config, context.now()),
+      notices: [...alerts, ...snapshot.notices ?? []],
+      ...alerts.length > 0 && { alerts },
+      ...several && { otherAccounts: true },
+    };
+  },
+  view: (result, voice, args = {}) =>
+    args.short
+      ? { sections: [], closing: [shortText(result)] }
+      : statusView(result, voice, args),
+};
+
+function select(
+  entries: Tracked[],
+  { turn, repo = [], stale, archived }: StatusArgs,
+  policy: Policy,
+  now: Date,
+): Pick<Overview, "counts" | "open"> {
+  const isChosen = inRepos([repo].flat());
+  const { open, aside, counts } = openState(
+    entries.filter(({ key }) => !repo.length || isChosen(key)),
+    policy,
+    now,
+  );
+  return {
+    counts,
+    open: (archived ? listOpen(aside, policy, now) : open)
+      .filter((it) =>
+        (!turn || it.turn === turn || groupOf(it) === turn) &&
+        (!stale || it.stale)
+      ),
+  };
+}
+
+function statusView(
+  result: Overview,
+  voice: Voice,
+  { offline }: StatusArgs,
+): View {
+  const { account, checkedAt, counts, open, notices, alerts, otherAccounts } =
+    result;
+  if (!checkedAt) {
+    return {
+      sections: [],
+      closing: ["There has been no check yet, so nothing is known."],
+    };
+  }
+  const rows = open.map((pull): TableRow => {
+    const group = groupOf(pull);
+    const label = pull.turn || pull.frozen ? group : pull.reasons[0].code;
+    // The advice is what a stale line is for, so it is not the part to be cut.
+    const why = present([
+      pull.advice,
+      standingText({ ...pull, stale: false }, voice),
+    ]).join(" · ");
+    const age = ago(pull.activeAt, voice.now).replace(" ago", "");
+    return {
+      cells: [label, pull.key, pull.stale ? `${age} stale` : age, why],
+      title: pull.title,
+      tone: GROUP_LABELS[group][1],
+    };
+  });
+  const summary = present([
+    otherAccounts && `${account}:`,
+    !rows.length && counts.open + counts.archived > 0 && "None fits.",
+    `${countsText(counts)}.`,
+    offline && `As of the last check, ${ago(checkedAt, voice.now)}.`,
+  ]);
+  return { alerts, sections: [], rows, closing: [summary.join(" ")], notices };
+}
+
+/** Such as `2 you, 1 ready, 5 waiting`. */
+function shortText(
+  { account, checkedAt, counts, otherAccounts }: Overview,
+): string {
+  const groups = GROUPS.filter((it) => counts[it]).map((it) =>
+    `${counts[it]} ${it}`
+  );
+  return `${otherAccounts ? `${account}: ` : ""}${
+    groups.join(", ") || (checkedAt ? "0 open" : "no check yet")
+  }`;
+}

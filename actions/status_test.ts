@@ -1,0 +1,93 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { snooze, status } from "../mod.ts";
+import { layOut, personVoice, render } from "../output/terminal.ts";
+import { widthOf } from "../output/width.ts";
+import { type Rig, test } from "../testing/harness.ts";
+import { statusAction, type StatusArgs } from "./status.ts";
+
+async function textOf(
+  { options, world }: Rig,
+  args: StatusArgs,
+  width?: number,
+) {
+  const result = await status({ ...options, ...args });
+  return layOut(statusAction.view(result, personVoice(world.now()), args), {
+    width,
+  });
+}
+
+test("status reads afresh, filters, and consumes nothing", async ({ world, check, news, options }) => {
+  const [, red, parked] = ["a/b", "c/d", "c/e"].map((repo) =>
+    world.open(repo, "A")
+  );
+  await check();
+  await snooze({ ...options, keys: [parked.key], until: "30d" });
+  world.wait(20);
+  red.push().ci({ lint: "FAILURE" });
+  const keys = async (args: StatusArgs) =>
+    (await status({ ...options, ...args })).open.map(({ key }) => key).join();
+  assertEquals(await keys({}), "c/d#1,a/b#1");
+  assertEquals([
+    await keys({ turn: "you" }),
+    await keys({ turn: "you", offline: true }),
+  ], ["c/d#1", ""]);
+  assertEquals([
+    await keys({ repo: "C/*" }),
+    await keys({ repo: ["a/b", "x/y"] }),
+  ], ["c/d#1", "a/b#1"]);
+  assertEquals([await keys({ stale: true }), await keys({ archived: true })], [
+    "a/b#1",
+    "c/e#1",
+  ]);
+  assertEquals(await news(), ["needs_you c/d#1", "stale a/b#1"]);
+});
+
+test("the lines are aligned, and fit the terminal", async (rig) => {
+  rig.world.open("acme/widget", "修复".repeat(40), {
+    mergeable: "CONFLICTING",
+  });
+  rig.world.open("a/b", "A short title");
+  rig.world.wait(1);
+  const lines = (await textOf(rig, {}, 80)).split("\n");
+  assertMatch(
+    lines[0],
+    /^you {6}acme\/widget#1 {2}1d {2}conflicts with its base {2}修复.*…$/,
+  );
+  assertEquals(
+    lines[1],
+    "waiting  a/b#1          1d  awaiting review          A short title",
+  );
+  assertEquals(lines.filter((line) => widthOf(line) > 80), []);
+  assertEquals(await textOf(rig, { short: true }), "1 you, 1 waiting\n");
+});
+
+test("a stale line says whom to nudge and what was tried", async (rig) => {
+  const pull = rig.world.open("a/b", "A").requestReview("omar");
+  rig.world.open("a/b", "B", { mergeable: "CONFLICTING" });
+  for (let i = 0; i < 3; i++) {
+    rig.world.wait(20);
+    pull.comment("ada", "Still hoping for this one");
+  }
+  rig.world.wait(18);
+  assertMatch(
+    await textOf(rig, {}),
+    /rebase it · conflicts[^]*omar was asked 78d ago; you pinged 3 times/,
+  );
+});
+
+test("the account is named once there are several", async (rig) => {
+  await rig.check();
+  assertEquals(await textOf(rig, {}), "0 open.\n");
+  rig.world.login = "bea";
+  await rig.check();
+  assertEquals(await textOf(rig, {}), "github.com/bea: 0 open.\n");
+});
+
+test("a draft's failed CI is shown, but is no delta", async (rig) => {
+  const pull = rig.world.open("a/b", "A", { isDraft: true });
+  await rig.check();
+  pull.ci({ lint: "FAILURE" });
+  const report = await rig.check({ all: true });
+  assertEquals(report.deltas, []);
+  assertMatch(render(report), /a draft, CI failed: lint/);
+});

@@ -1,0 +1,35 @@
+// Fits text to the columns of a terminal, where some characters take two.
+
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
+
+export function widthOf(text: string): number {
+  return [...text].length + (text.match(WIDE)?.length ?? 0);
+}
+
+/** Cuts a line into pieces that fit, and drops no character. */
+export function fold(line: string, width: number): string[] {
+  if (2 * line.length <= width) return [line];
+  const pieces = [""];
+  let used = 0;
+  for (const word of line.match(/\S+\s*|\s+/g) ?? []) {
+    for (const part of widthOf(word) > width ? word : [word]) {
+      if (used && used + widthOf(part) > width) {
+        pieces.push("");
+        used = 0;
+      }
+      pieces[pieces.length - 1] += part;
+      used += widthOf(part);
+    }
+  }
+  return pieces;
+}
+
+/** As much as fits, with an ellipsis where some was cut. */
+export function fit(text: string, width: number): string {
+  if (2 * text.length <= width || widthOf(text) <= width) return text;
+  let used = 1;
+  return `${
+    [...text].filter((it) => (used += widthOf(it)) <= width).join("").trimEnd()
+  }…`;
+}

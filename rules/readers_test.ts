@@ -1,0 +1,60 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { archive, log } from "../mod.ts";
+import { render } from "../output/terminal.ts";
+import { test } from "../testing/harness.ts";
+
+const cron = { reader: "cron" };
+
+test("each reader hears each delta once, and a new one starts from now", async ({ world, check, news, options }) => {
+  const [a, b] = [world.open("a/b", "A"), world.open("a/b", "B")];
+  await check();
+  assertEquals(await news(cron), []);
+  a.merge();
+  assertEquals([await news(cron), await news(cron)], [["merged a/b#1"], []]);
+  b.close();
+  await check({ deliver: () => Promise.reject() }).catch(() => undefined);
+  assertEquals([await news({ dryRun: true }), await news(), await news()], [
+    ...Array(2).fill(["merged a/b#1", "closed a/b#2"]),
+    [],
+  ]);
+  assertEquals(
+    (await log({ ...options, ...cron })).entries.map(({ kind }) => kind),
+    ["merged"],
+  );
+  world.wait(200);
+  await check();
+  assertEquals(await news({ reader: "CRON" }), ["closed a/b#2"]);
+});
+
+test("what one reader mutes or ignores, another still hears", async ({ world, check, news }) => {
+  await check();
+  await check(cron);
+  world.open("a/b", "A").ci({ lint: "FAILURE" });
+  world.open("c/d", "B").merge();
+  assertEquals(await news({ ...cron, mute: ["new", "merged"] }), [
+    "needs_you a/b#1",
+  ]);
+  assertEquals([await news({ ignoreRepos: ["c/d"] }), await news()], [[
+    "new a/b#1",
+  ], ["merged c/d#1"]]);
+});
+
+test("a turn that ended before a reader heard of it raises no alarm", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.ci({ lint: "FAILURE" });
+  await check(cron);
+  pull.push();
+  const report = await check();
+  assertEquals(report.deltas.map(({ kind, settled }) => [kind, settled]), [[
+    "needs_you",
+    true,
+  ]]);
+  assertMatch(render(report), /^Settled since \(1\)/);
+});
+
+test("archives are shared", async ({ world, check, options }) => {
+  await check(cron);
+  await archive({ ...options, keys: [world.open("a/b", "A").key] });
+  assertEquals((await check(cron)).counts.archived, 1);
+});

@@ -1,0 +1,95 @@
+// What other people said and pushed since the last check, each thing once.
+import { groupBy, unique } from "../model/collections.ts";
+import type { Commit, Pull } from "../model/pull.ts";
+import type { Change } from "../model/report.ts";
+import { type Entry, withOpen } from "../model/snapshot.ts";
+import { isAfter, latest } from "../model/time.ts";
+import { askedSince } from "./asks.ts";
+import { botsIn } from "./bots.ts";
+import { commentOf } from "./comment.ts";
+import { exchangeOf } from "./exchange.ts";
+import type { Moment } from "./moment.ts";
+import { isAside } from "./standing.ts";
+import { refresh, type Step } from "./transition.ts";
+import { floorOf } from "./watermark.ts";
+
+/**
+ * Refreshes the entry and reports other people's new remarks. Until an entry
+ * has their ids, those up to the scan's floor are old; at the first check all are.
+ */
+export function hear(
+  before: Entry | undefined,
+  pull: Pull,
+  moment: Moment,
+): Step {
+  const { now, scan, login, policy } = moment;
+  const entry = refresh(before, pull, now);
+  const { ids, until = !before && scan ? floorOf(scan, pull.id) : undefined } =
+    before?.heard ?? {};
+  if (!pull.conversation) {
+    if (!ids) entry.heard = { until: until ?? pull.updatedAt };
+    return { entry, changes: [] };
+  }
+  const { remarks, seenAs: { lastRemarks } } = pull.conversation;
+  const isBot = botsIn(pull, policy.bots);
+  const others = remarks.filter(({ author }) => author.login !== login);
+  const foreign = pull.conversation.commits.filter(({ own, by }) =>
+    !own && !isBot(by)
+  );
+  const heard = new Set(ids);
+  const news = others.filter(({ id, at, author }) =>
+    (ids ? !heard.has(id) : until !== undefined && isAfter(at, until)) &&
+    !isBot(author)
+  );
+  entry.heard = {
+    ids: unique([...heard, ...[...others, ...foreign].map(({ id }) => id)]),
+    lastRemarks,
+  };
+  const pushed = pushedBy(
+    foreign.filter(({ id }) => !heard.has(id)),
+    pull,
+    before,
+  );
+  if (!news.length) return { entry, changes: pushed };
+  // A finished pull request has no turn, so a request has to say so itself.
+  const asks = pull.closedAt
+    ? askedSince(
+      exchangeOf({ ...pull, conversation: pull.conversation }, moment),
+      pull.closedAt,
+    )
+    : [];
+  const comments = news.map((it) => ({
+    ...commentOf(it, login),
+    ...asks.includes(it.id) && { asks: true },
+  }));
+
+  // Nothing comes back without a word.
+  if (!isAside(entry, now) || policy.mute.includes("comment")) {
+    return { entry, changes: [...pushed, { kind: "comment", comments }] };
+  }
+  return {
+    entry: withOpen(entry, { archived: undefined }),
+    changes: [...pushed, { kind: "comment", comments, unarchived: true }],
+  };
+}
+
+/** Other people's commits that came after the head that was last read. */
+function pushedBy(
+  unheard: Commit[],
+  { state, conversation }: Pull,
+  before: Entry | undefined,
+): Change[] {
+  const known = before?.open?.reading?.facts.commit;
+  if (state !== "OPEN" || !known || !conversation) return [];
+  const { commits } = conversation;
+  const added = commits.slice(commits.findIndex(({ id }) => id === known) + 1)
+    .filter((it) => unheard.includes(it));
+  return [...groupBy(added, ({ by }) => by.login)].map(([by, own]) => (
+    {
+      kind: "pushed",
+      at: latest(own.map(({ at }) => at)),
+      by,
+      commits: own.map(({ id }) => id),
+    }
+  ));
+}
