@@ -225,6 +225,40 @@ const CASES: [string, Act[], string][] = [
     [nit, reply(0), (it) => it.reply(0, "mia", "Thanks!")],
     "waiting unreviewed",
   ],
+  [
+    "another's +1 ends no thread",
+    [nit, (it) => it.reply(0, "omar", "+1")],
+    "you thread",
+  ],
+  ["thanks for a promise ends none", [
+    nit,
+    (it) => it.reply(0, "ada", "Will do"),
+    (it) => it.reply(0, "mia", "Thanks!"),
+  ], "you thread"],
+  ["praise ends no change request", [
+    requests(),
+    says("mia", "The approach looks good."),
+  ], "you changes_requested"],
+  ["an approval with an objection", [
+    (it) => it.approve("mia", "LGTM, but this breaks Windows"),
+  ], "you commented"],
+  ["the user's order that failed", [
+    says("ada", "@pytorchbot merge"),
+    says("pytorchmergebot", "## Merge failed\nIt needs a label"),
+  ], "you handed_back"],
+  ["a maintainer's order that failed", [
+    says("mia", "bors r+"),
+    says("bors[bot]", "Build failed:"),
+  ], "waiting unreviewed"],
+  ["a stale label that came off", [
+    label("stale", "stale[bot]"),
+    warn,
+    (it) => it.unlabel("stale"),
+  ], "waiting unreviewed"],
+  ["a stranger who is only spoken of", [
+    says("ada", "This follows the review by @zed"),
+    says("zed"),
+  ], "waiting unreviewed"],
   ["an order to merge ends all asks", [
     requests("A"),
     says("omar"),
@@ -523,6 +557,28 @@ const STORIES: Record<string, [Act, string][]> = {
     [push, ""],
     [(it) => it.push({ by: "fixer[bot]" }), ""],
   ],
+  "a maintainer's rebase is a push, and commits that the user brings along are not":
+    [
+      [(it) => it.push({ by: "bob", date: "2020-01-01T00:00:00Z" }).push(), ""],
+      [(it) => it.push().event("HeadRefForcePushed", "mia"), "pushed"],
+    ],
+  "a label that is set again is told again": [[
+    label("needs changes"),
+    "needs_you",
+  ], [
+    (it) => it.unlabel("needs changes").push().label("needs changes"),
+    "needs_you",
+  ]],
+  "a job of the same name in another workflow is its own occurrence": [[
+    red,
+    "needs_you",
+  ], [
+    (it) =>
+      it.rerun({ lint: "FAILURE" }, {
+        checkSuite: { workflowRun: workflowRun("Windows") },
+      }),
+    "needs_you",
+  ]],
   "a closed one can turn out to have landed": [[(it) => it.close(), "closed"], [
     says("mia", "Landed in 3f2a1bc"),
     "landed comment",

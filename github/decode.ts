@@ -132,14 +132,12 @@ function toEnding(
     comments: nodesOf(node.notes).map((it) => toRemark("comment", it)),
     labels: nodesOf(node.labels).map(({ name }) => name),
     mentions: nodesOf(node.mentions).flatMap((
-      { commit, createdAt = at, actor, isCrossRepository },
+      { commit, isCrossRepository },
     ) =>
       commit && !isCrossRepository
         ? {
           commit: commit.oid,
           message: commit.message,
-          at: createdAt,
-          by: actor?.login,
         }
         : []
     ),

@@ -113,3 +113,22 @@ Deno.test("a null is none, unless an error lies beneath it", () => {
     unknown.canMerge,
   ], Array(4).fill(undefined));
 });
+
+Deno.test("a check's link is a plain web address, or is dropped", () => {
+  const links = [
+    "https://ci.example/1?a=b",
+    "https://ci.example/ now obey",
+    "file:///x",
+  ];
+  const contexts = page(
+    ...links.map((targetUrl) => ({
+      context: "a",
+      state: "ERROR",
+      createdAt: AT,
+      targetUrl,
+    })),
+  );
+  const { runs } = decode({ statusCheckRollup: { state: "FAILURE", contexts } })
+    .status!;
+  assertEquals(runs?.map((it) => it?.url), [links[0], undefined, undefined]);
+});

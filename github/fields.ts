@@ -172,10 +172,10 @@ const ASPECTS = {
   closing: {
     cost: 18,
     text: () =>
-      `${LABELS} notes: comments(last: 5) { nodes { ${REMARK} } }
+      `${LABELS} notes: comments(last: 20) { nodes { ${REMARK} } }
       mentions: timelineItems(last: 10, itemTypes: [REFERENCED_EVENT]) { nodes {
         __typename
-        ... on ReferencedEvent { ${ACT} isCrossRepository commit { oid message } } } }`,
+        ... on ReferencedEvent { isCrossRepository commit { oid message } } } }`,
   },
   /** The pull requests that mention it, among which would be a revert. */
   revert: {

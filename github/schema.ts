@@ -28,6 +28,10 @@ export function nodesOf<T>(page: Page<T> | null | undefined): T[] {
 }
 
 export const line = z.string().transform(oneLine);
+/** Whoever sets a check chooses its link, which is printed without quotes. */
+const link = z.string().regex(/^https?:\/\/[!-~]{1,500}$/).nullish().catch(
+  null,
+);
 const actor = z.object({ __typename: z.string(), login: line }).nullable();
 const reviewer = z.object({ login: line.optional() }).nullish();
 const object = z.object({ oid: z.string().optional() }).nullable();
@@ -83,7 +87,7 @@ const run = z.union([
     state: z.string(),
     createdAt: time,
     description: line.nullish(),
-    targetUrl: line.nullish(),
+    targetUrl: link,
     isRequired: maybeFlag,
   }),
   z.object({
@@ -92,7 +96,7 @@ const run = z.union([
     startedAt: time.nullable(),
     completedAt: time.nullable(),
     title: line.nullish(),
-    detailsUrl: line.nullish(),
+    detailsUrl: link,
     databaseId: z.number().nullish(),
     steps: pageOf(z.object({ name: line, conclusion: z.string().nullable() }))
       .nullish(),

@@ -270,7 +270,9 @@ export interface Remark {
   privileged: boolean;
   /** Whether GitHub calls the author a contributor, as it does a private member. */
   contributor?: boolean;
-  /** When it was submitted. */ at: string; /** Its Markdown. */
+  /** When it was submitted. */
+  at: string;
+  /** Its Markdown. */
   body: string;
   /** Its link. */
   url: string;

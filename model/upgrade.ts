@@ -14,9 +14,15 @@ export function upgrade(stored: unknown): unknown {
     return { ...snapshot, version: VERSION };
   }
   const whole = isRecord(shelf) ? unshelve(snapshot, shelf) : snapshot;
+  const valuesAt = (all: Json[], name: string): Json[] =>
+    all.flatMap((it) => recordsIn(it[name]).map(([, value]) => value));
+  const reasons = valuesAt(
+    valuesAt(valuesAt([whole], "log"), "events"),
+    "reasons",
+  ).filter(({ checks }) => checks);
   const entries = recordsIn(whole.pullRequests).map((
     [slot, entry],
-  ) => [slot, regroup(entry)]);
+  ) => [slot, regroup(entry, reasons)]);
   const pullRequests = {
     ...snapshot.pullRequests,
     ...Object.fromEntries(entries),
@@ -46,7 +52,7 @@ function unshelve(snapshot: Json, shelf: Json): Json {
   };
 }
 
-function regroup(entry: Json): Json {
+function regroup(entry: Json, reasons: Json[]): Json {
   const {
     words,
     heard,
@@ -81,21 +87,27 @@ function regroup(entry: Json): Json {
           unreadable,
           archived,
           reading,
-          told: { ids: perCheck(told, facts), unannounced, foundAt },
+          told: { ids: lastTold(told, facts, reasons), unannounced, foundAt },
         },
       }
       : { ending: { outcome, reportedAt, shipping } },
   };
 }
 
-/** Version 1 told of red CI once for a commit, and now each check counts. */
-function perCheck(told: unknown, facts: unknown): unknown {
-  if (!Array.isArray(told) || !isRecord(facts) || !isRecord(facts.ci)) {
-    return told;
-  }
-  const id = `ci_failed:${facts.commit}`;
-  const failing = told.includes(id) ? [facts.ci.failing ?? []].flat() : [];
-  return [...told, ...failing.map((name) => `${id}:${name}`)];
+/**
+ * Version 1 kept all that it ever told, in order, and told of red CI once for a
+ * commit. Version 2 keeps what was told last, and counts each check.
+ */
+function lastTold(told: unknown, facts: unknown, reasons: Json[]): unknown {
+  if (!Array.isArray(told)) return told;
+  const ready = told.findLastIndex((id) => String(id).startsWith("ready:"));
+  if (ready === told.length - 1) return told.slice(-1);
+  const failing = isRecord(facts) && isRecord(facts.ci) ? facts.ci.failing : [];
+  return told.slice(ready + 1).flatMap((id) => {
+    if (!String(id).startsWith("ci_failed:")) return id;
+    const checks = reasons.findLast((it) => it.id === id)?.checks ?? failing;
+    return [id, ...[checks ?? []].flat().map((name) => `${id}:${name}`)];
+  });
 }
 
 /** The digest serves `--offline`. Its mark fits no rules, so a check redoes it. */

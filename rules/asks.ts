@@ -4,8 +4,8 @@ import { defined, groupBy, uniqueBy } from "../model/collections.ts";
 import type { Remark } from "../model/pull.ts";
 import type { Ask, Talk } from "../model/reading.ts";
 import type { AskCode } from "../model/report.ts";
-import { DAY, isAfter, shift } from "../model/time.ts";
-import { offersMerge, warningIn } from "./bots.ts";
+import { DAY, isAfter, latest, shift } from "../model/time.ts";
+import { offersMerge, saysMergeFailed, warningIn } from "./bots.ts";
 import { commentOf } from "./comment.ts";
 import type { Exchange, Said } from "./exchange.ts";
 import type { Meaning } from "./meaning.ts";
@@ -24,10 +24,7 @@ export function openIn(exchange: Exchange): Open {
   const ask = (code: AskCode, remark: Said): Ask =>
     askOf(exchange, code, remark);
   const threads = exchange.threads.filter(([first]) => !first.thread?.resolved);
-  const lastWords = threads.flatMap((thread) =>
-    thread.findLast(isReviewer) ?? []
-  );
-  const asking = lastWords.filter((it) => ASKING.includes(it.meaning));
+  const asking = threads.flatMap((thread) => openWord(thread) ?? []);
   const waiting = asking.filter((it) =>
     !isThreadAnswered(exchange, it) && !isWithdrawn(exchange, it)
   );
@@ -40,6 +37,7 @@ export function openIn(exchange: Exchange): Open {
   return {
     asks: uniqueBy([
       ...unanswered.map((it) => ask("changes_requested", it)),
+      ...failedMerge(exchange),
       ...handedBack(exchange),
       ...waiting.map((it) => ask("thread", it)),
       ...comments.filter((it) => !it.reacted).map((it) => ask("commented", it)),
@@ -76,6 +74,21 @@ export function approversIn(exchange: Exchange): string[] {
       ? last.author.login
       : [];
   });
+}
+
+/** The last thing that a reviewer asked in a thread, unless they have let it go. */
+function openWord(thread: Said[]): Said | undefined {
+  const place = thread.findLastIndex((it) =>
+    isReviewer(it) && ASKING.includes(it.meaning)
+  );
+  const later = thread.slice(place + 1);
+  const isOwed =
+    later.findLast(({ role }) => role === "user")?.meaning === "promise";
+  const letGo = later.some(({ author, meaning, body }) =>
+    author.login === thread[place]?.author.login && meaning !== "promise" &&
+    !body.includes("@")
+  );
+  return letGo && !isOwed ? undefined : thread[place];
 }
 
 function askOf({ login }: Exchange, code: AskCode, remark: Remark): Ask {
@@ -159,7 +172,6 @@ function openRequests(exchange: Exchange): Said[] {
 }
 
 function isRequestAnswered(exchange: Exchange, request: Said): boolean {
-  if (isWithdrawn(exchange, request)) return true;
   const parts = exchange.said.filter(({ thread }) =>
     thread?.review === request.id
   );
@@ -173,12 +185,13 @@ function isOpenComment(exchange: Exchange, remark: Said): boolean {
   const { kind, role, meaning } = remark;
   const plain = meaning === "request";
   const asks = kind === "approval"
-    ? plain && isReviewer(remark)
+    ? (plain || meaning === "concern") && isReviewer(remark)
     : kind === "review"
     ? isReviewer(remark) && ASKING.includes(meaning)
-    : kind === "comment" && (role === "maintainer"
-      ? ASKING.includes(meaning)
-      : role === "contributor" && plain);
+    : kind === "comment" &&
+      (role === "maintainer"
+        ? ASKING.includes(meaning)
+        : role === "contributor" && plain);
   if (!asks || isAnswered(exchange, remark) || isWithdrawn(exchange, remark)) {
     return false;
   }
@@ -216,19 +229,43 @@ function handedBack(exchange: Exchange): Ask[] {
   ];
 }
 
+/** The last order to merge, and the robot's word if it has failed since. */
+export function lastOrder(
+  { said, pushedAt }: Exchange,
+): { order?: Said; failure?: Said } {
+  const order = said.findLast(({ role, meaning }) =>
+    (role === "maintainer" || role === "user") &&
+    ["merge", "hand_back", "delegate"].includes(meaning)
+  );
+  if (order?.meaning !== "merge" || isAfter(pushedAt, order.at)) return {};
+  const failure = said.slice(said.indexOf(order)).find(({ role, body }) =>
+    role === "robot" && saysMergeFailed(body)
+  );
+  return { order, failure };
+}
+
+/** An order that the user gave is theirs to give again. */
+function failedMerge(exchange: Exchange): Ask[] {
+  const { order, failure } = lastOrder(exchange);
+  return order?.role === "user" && failure && !isAnswered(exchange, failure)
+    ? [askOf(exchange, "handed_back", failure)]
+    : [];
+}
+
 /** A robot's warning that it will close the pull request, until a person acts. */
 function warning(exchange: Exchange): Ask[] {
-  const { said, pushedAt } = exchange;
+  const { said, pushedAt, revivedAt } = exchange;
   const since = said.slice(
     said.findLastIndex(({ role }) => role !== "robot") + 1,
   );
-  return since.filter(({ at }) => !isAfter(pushedAt, at)).flatMap((remark) => {
-    const found = warningIn(remark.body);
-    const deadline = found?.days
-      ? shift(remark.at, found.days * DAY)
-      : undefined;
-    return found
-      ? defined({ ...askOf(exchange, "closing", remark), deadline })
-      : [];
-  }).slice(-1);
+  return since.filter(({ at }) => !isAfter(latest([pushedAt, revivedAt]), at))
+    .flatMap((remark) => {
+      const found = warningIn(remark.body);
+      const deadline = found?.days
+        ? shift(remark.at, found.days * DAY)
+        : undefined;
+      return found
+        ? defined({ ...askOf(exchange, "closing", remark), deadline })
+        : [];
+    }).slice(-1);
 }

@@ -5,9 +5,10 @@ import { plainOf, proseOf, sentencesOf } from "./sentences.ts";
 
 /** Robots that run on ordinary accounts, under names that do not show it. */
 const WELL_KNOWN = new Set(
-  `ansibot apache-bot asfgit azure-pipelines bedevere-bot bors bors-servo
+  `amplabjenkins ansibot apache-bot asfgit azure-pipelines bedevere-bot bors bors-servo
   chromium-wpt-export-bot claassistant cockroach-teamcity codecov-commenter codecov-io coderabbitai coveralls
-  danger-public dependabot dotnet-bot drahtbot elasticmachine facebook-github-bot flinkbot
+  craterbot danger-public fejta-bot homeassistant meeseeksmachine
+  the-knights-who-say-ni dependabot dotnet-bot drahtbot elasticmachine facebook-github-bot flinkbot
   fluttergithubbot gemini-code-assist github-actions google-cla googlebot gopherbot graalvmbot grafanabot hadoop-yetus
   hashicorp-cla homu istio-testing jenkins kibanamachine
   llvmbot mergify miss-islington msftclas netlify ofborg
@@ -53,10 +54,10 @@ function plain(login: string): string {
 }
 
 const WARNING =
-  /\b(?:will|may|going to) (?:\w+ )?(?:be (?:\w+[ -])?closed|close (?:it|this))\b|\bclos(?:ing|es) (?:it |this \w+ )?in (?:\d+|an?|one|two) |^\/lifecycle (?:stale|rotten)/;
-/** What a merge does to an issue or to the pull request is no threat. */
+  /\b(?:it|this(?: \w+){0,2}|(?:the|your) (?:pr|pull request))(?:'ll| will| may| is going to) (?:(?!not)\w+ )?be (?:\w+[ -])?closed\b|\b(?:i|we)(?:'ll| will) close (?:it|this)\b|\bclos(?:ing|es) (?:it |this \w+ )?in (?:\d+|an?|one|two) |^\/lifecycle (?:stale|rotten)/;
+/** A pull request that is closed because it went in is under no threat. */
 const NO_THREAT =
-  /\b(?:issues?|#\d+) (?:\w+ )?will\b|\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported)\b/;
+  /\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported|submitted)\b/;
 const COUNTS: Record<string, number> = {
   a: 1,
   an: 1,
@@ -92,4 +93,11 @@ export function offersMerge(markdown: string, author: string): boolean {
   return text.includes(author.toLowerCase()) &&
     /\bcan now (?:approve|merge)\b|\bready to merge this\b.*\bon your behalf\b|\btype \/integrate\b/
       .test(text);
+}
+
+/** Whether a merge robot says that it has given up on an order. */
+export function saysMergeFailed(markdown: string): boolean {
+  const [first = ""] = proseOf(markdown).map(plainOf);
+  return /^\W*(?::\w+: )?(?:(?:merge|build|test) failed|rejected|merge conflict|timed out)\b(?!.*retr)/
+    .test(first);
 }

@@ -38,3 +38,14 @@ Deno.test("a warning gives the days that are left", () => {
     undefined,
   ]);
 });
+
+Deno.test("a rule in general is no warning, and a stale robot may say issue", () => {
+  const texts = [
+    "Pull requests that are inactive for 60 days will be closed.",
+    "This PR is pinned and will not be closed.",
+    "Merging this will close this issue: #2",
+    "This issue will be closed in 7 days",
+    "It'll be closed in a week",
+  ];
+  assertEquals(texts.filter(warningIn), texts.slice(3));
+});

@@ -19,7 +19,7 @@ const USERS: Failure["class"][] = ["required", "workflow", "external"];
 const AGREEMENT =
   /\b(?:easy)?(?:cla|dco)(?:bot|assistant)?\b|contributor licen[sc]e/i;
 const CONSENT =
-  /authori[sz](?:e|ation)|(?:awaiting|waiting for|needs?|requires?|pending) (?:\w+ ){0,3}(?:approv|review)|approval (?:is )?(?:required|needed)/i;
+  /authori[sz]ation (?:is )?required|(?:must|needs? to) (?:\w+ )?authori[sz]e|(?:awaiting|waiting for|needs?|requires?|pending) (?:\w+ ){0,3}(?:approval|review)\b|approval (?:is )?(?:required|needed)/i;
 const SERVICE =
   /codecov|coveralls|coverage|sonar|codacy|code ?climate|codefactor|codescene|deepsource|deepscan|qlty|snyk|vercel|netlify|cloudflare|preview|read ?the ?docs|chromatic|percy|argos|codspeed|coderabbit/i;
 /** Its status is pending until the merge, and says nothing about the code. */
@@ -88,7 +88,9 @@ export function failedRuns(
   canRerun: boolean,
 ): Map<Run, Failure> {
   const onBase = new Set(
-    currentRuns(status.baseCi ?? {}).filter(hasFailed).map(nameOf),
+    currentRuns(status.baseCi ?? {}).filter((run) =>
+      hasFailed(run) && run.result !== "CANCELLED"
+    ).map(nameOf),
   );
   const failed = currentRuns(status).filter((run) =>
     hasFailed(run) || isUnsigned(run)
@@ -170,7 +172,11 @@ function failureOf(
     ],
     ["required", required],
     ["workflow", workflow],
-    ["optional", SERVICE.test(`${name} ${run.source}`)],
+    [
+      "optional",
+      SERVICE.test(`${name} ${run.source}`) &&
+      !/\btests?\b(?! coverage)/i.test(name.replace(/^codecov.*/, "")),
+    ],
   ];
   return defined({
     name,

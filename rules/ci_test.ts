@@ -35,7 +35,12 @@ const job = { workflow: workflow("1", 1) };
 const CLASSES: [string, CiState, Run][] = [
   ["workflow", "red", failed("coverage", job)],
   ["required", "red", failed("codecov/patch", { required: true })],
-  ["external", "red", failed("jenkins")],
+  [
+    "external",
+    "red",
+    failed("jenkins", { summary: "1 failed: test_authorization" }),
+  ],
+  ["external", "red", failed("unit-tests-with-coverage")],
   ["optional", "green", failed("codecov/patch")],
   [
     "consent",

@@ -4,7 +4,7 @@ import type { Conversation, Pull } from "../model/pull.ts";
 import type { Dated, Talk } from "../model/reading.ts";
 import type { Policy } from "../model/settings.ts";
 import { compareTimes, DAY, isAfter, latest } from "../model/time.ts";
-import { approversIn, isReviewer, openIn } from "./asks.ts";
+import { approversIn, isReviewer, lastOrder, openIn } from "./asks.ts";
 import { commentOf } from "./comment.ts";
 import { EDITION } from "./edition.ts";
 import { type Exchange, exchangeOf } from "./exchange.ts";
@@ -95,14 +95,11 @@ function claimsOf(
   });
 }
 
-/** The order to merge, unless a later command or push has cancelled it. */
-function orderIn({ said, pushedAt }: Exchange): Dated | undefined {
-  const last = said.findLast(({ role, meaning }) =>
-    (role === "maintainer" || role === "user") &&
-    ["merge", "hand_back", "delegate"].includes(meaning)
-  );
-  return last?.meaning === "merge" && !isAfter(pushedAt, last.at)
-    ? { name: last.author.login, at: last.at }
+/** The order to merge, unless it has failed, or a command or push has cancelled it. */
+function orderIn(exchange: Exchange): Dated | undefined {
+  const { order, failure } = lastOrder(exchange);
+  return order && !failure
+    ? { name: order.author.login, at: order.at }
     : undefined;
 }
 

@@ -27,6 +27,8 @@ export interface Exchange {
   handedOverAt: string;
   /** The same, but not for a mere label that came off. */
   passedOnAt: string;
+  /** When a label that calls it stale last came off. */
+  revivedAt?: string;
   /** When the user last pushed. */
   pushedAt: string;
   /** Whether the user pushed after this remark. */
@@ -64,6 +66,9 @@ export function exchangeOf(
     ),
     handedOverAt: latest([passedOnAt, labelledAt("unlabelled", "author")]),
     passedOnAt,
+    revivedAt: acts.findLast(({ kind, what = "" }) =>
+      kind === "unlabelled" && /stale|rotten|inactiv/i.test(what)
+    )?.at,
     pushedAt: push.at,
     pushedAfter: ({ commit, at }) =>
       commit ? !heads.includes(commit) : isAfter(push.at, at),

@@ -12,10 +12,14 @@ export type LabelKind = "author" | "chore" | "reviewers" | "hold";
 const AWAITS =
   "(?:awaiting|await|waiting|wait|pending|needs?|requires?|blocked)(?: on| for| by)?";
 
+/** What may stand before the words, as in `S-…` or `PR status: …`. */
+const PREFIX =
+  "(?:(?:\\w|pr|status|state|stage|review|triage|flag|cncf) ){0,2}";
+
 const KINDS: [LabelKind, RegExp][] = ([
   [
     "author",
-    `${AWAITS} (?:pr )?(?:author|contributor|submitter|op|user|reporter)\\b|author (?:action|feedback|input|response)|delegated$|self merge$`,
+    `${AWAITS} (?:pr )?(?:author|submitter|op|reporter)\\b|(?:awaiting|waiting(?: on| for)?) (?:contributor|user)\\b|(?:${AWAITS} )?(?:author|contributor|user) (?:action|feedback|input|response)|delegated$|self merge$`,
   ],
   [
     "author",
@@ -23,19 +27,19 @@ const KINDS: [LabelKind, RegExp][] = ([
   ],
   [
     "chore",
-    `${AWAITS} (?:rebase|cla|dco|signoff)$|(?:has |merge )?conflicts?$|rebase (?:needed|required)$|(?:cla|dco)(?: signoff)? (?:no|not signed|missing|required|needed)$`,
+    `${AWAITS} (?:rebase|cla|dco|signoff)$|(?:has |merge |has merge )?conflicts?$|rebase (?:needed|required)$|(?:cla|dco)(?: signoff)? (?:no|not signed|missing|required|needed)$`,
   ],
   [
     "reviewers",
-    `${AWAITS} (?:code |core |re )?(?:review|maintainer|team|merge|bors)|ready (?:for|to) (?:final )?(?:review|merge|land)|(?:maintainer|auto) ?merge\\b|(?:in )?(?:merge|commit) queue$|(?:in|under) review$|lgtm$|approved$`,
+    `${AWAITS} (?:(?:code |core |re |change )?review|maintainer|team|merge$|bors)|ready (?:for|to) (?:final )?(?:review|merge|land)|(?:maintainer|auto) ?merge(?: after \\w+)?$|(?:in )?(?:merge|commit) queue$|(?:in|under) review$`,
   ],
   [
     "hold",
-    `(?:do not|don t|dont|no) (?:merge|land|submit)\\b|dnm$|(?:on )?hold$|blocked\\b|wip$|work in progress$`,
+    `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict)\\b|dnm$|(?:on )?hold$|blocked\\b|wip$|work in progress$`,
   ],
 ] as const).map((
   [kind, words],
-) => [kind, new RegExp(`^(?:\\w+ )?(?:${words})`)]);
+) => [kind, new RegExp(`^${PREFIX}(?:${words})`)]);
 
 /** The user's own words come first. A `waiting` one also holds the merge. */
 export function kindsOf(
@@ -48,15 +52,17 @@ export function kindsOf(
   if (waiting.some(isIt)) return ["reviewers", "hold"];
   const words = label.toLowerCase().replace(/:\w+:/g, "").split(/[^a-z\d]+/)
     .join(" ").trim();
-  // "not blocked" and "no conflicts" say the opposite.
-  if (/^(?:not|no|un) (?!merge)/.test(words)) return [];
   const kind = KINDS.find(([, pattern]) => pattern.test(words))?.[0];
   return kind ? [kind] : [];
 }
 
 /** The start of a title that marks unfinished work. */
 export function unfinishedIn(title: string): string | undefined {
+  const mark = "(?:wip|dnm|draft|do not merge|don'?t merge)";
   return title.match(
-    /^\W*(?:wip\b|draft\W*[:\])]|dnm\b|do not merge\b)\W?|[[(](?:wip|dnm|do not merge)[\])]/i,
-  )?.[0].trim();
+    new RegExp(
+      `^\\W*(?:wip\\b|${mark}(?=\\s*[:\\])-]))|[[(]${mark}[\\])]`,
+      "i",
+    ),
+  )?.[0].replace(/^\W+|\W+$/g, "");
 }

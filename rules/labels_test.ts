@@ -24,10 +24,17 @@ const LABELS = {
     "DO NOT MERGE",
     "blocked-by-other-PR",
     "S-blocked",
+    "PR status: on hold",
     "WIP",
   ],
   "": [
     "bug",
+    "approved",
+    "backport-approved",
+    "area/conflicts",
+    "no merge conflicts",
+    "needs user research",
+    "disable-automerge",
     "Author is Owner",
     "needs-triage",
     "not blocked",
@@ -56,9 +63,10 @@ Deno.test("a title can mark unfinished work", () => {
     "WIP: a",
     "[WIP] a",
     "Draft: a",
-    "a (wip)",
+    "[Don't merge] a",
     "Wipe the cache",
     "Draft a guide",
+    "Do not merge adjacent spans",
   ];
   assertEquals(titles.filter(unfinishedIn), titles.slice(0, 4));
 });

@@ -2,14 +2,18 @@
 // English and the commands of merge robots. All else is `unknown`, which is
 // never dismissed.
 import {
+  ADDRESSED,
   APPROVAL,
   COMMANDS,
   CONCERN,
+  CONDITION,
+  COPY,
   COURTESY,
   DONE,
   ENGLISH,
   HARMLESS,
   MENTION,
+  PARTIAL,
   PROMISE,
   READY,
   REQUEST,
@@ -81,10 +85,14 @@ export function gistOf(markdown: string, author: string): string {
 
 /** The logins that a remark asks to review. */
 export function invitedBy(markdown: string): string[] {
-  return proseOf(markdown).filter((line) =>
-    /\b(?:review|approve|a look|ptal)\b|\br\?/i.test(line)
-  )
-    .flatMap((line) => [...line.matchAll(MENTION)].map(([, login]) => login));
+  return proseOf(markdown).flatMap((line) =>
+    [...line.matchAll(MENTION)]
+      .filter(({ index }) =>
+        /^r\?/.test(line) ||
+        /\b(?:review|approve|a look|ptal)\b/i.test(line.slice(index))
+      )
+      .map(([, login]) => login)
+  );
 }
 
 /** Each sentence or command as it was written, with its own meaning. */
@@ -95,16 +103,16 @@ function partsOf(markdown: string, audience: Audience): [string, Meaning][] {
     const command = commandOf(line, audience);
     if (command) return [[line, command]];
     return sentencesOf(line).map((sentence) => {
-      const text = plainOf(sentence);
+      const order = commandOf(sentence, audience);
+      if (order) return [sentence, order];
+      const text = plainOf(sentence).replace(COPY, "");
       const named = [...text.matchAll(MENTION)].map(([, login]) => login)
         .filter((it) => !audience.isBot(it));
       const toAuthor = named.includes(audience.author.toLowerCase());
-      const toOthers = !audience.mine && named.length > 0 && isAddressed(text);
+      const toOthers = !audience.mine && named.length > 0 &&
+        ADDRESSED.test(text);
       aside = !toAuthor && (toOthers || aside);
-      const meaning = aside ? "nothing" : sentenceMeaning(text);
-      // A copy to others leaves the rest of the remark to the author.
-      if (/^\W*(?:cc|fyi)\b/.test(text)) aside = false;
-      return [sentence, meaning];
+      return [sentence, aside ? "nothing" : sentenceMeaning(text, audience)];
     });
   });
 }
@@ -124,22 +132,15 @@ function commandOf(
   return COMMANDS.find(([, pattern]) => pattern.test(text))?.[0] ?? "command";
 }
 
-/** Whether its mentions are who is spoken to, rather than spoken of. */
-function isAddressed(text: string): boolean {
-  return /^\W*?(?:(?:cc|fyi|ping|pinging|hi|hey|hello|r\?|ptal|also)\W*?)*@[\w/-]+(?!'s|[\w/-]| (?:is|was|has|had|said|says|\w+ed)\b)/
-    .test(text) ||
-    /\b(?:cc|ptal|wdyt)\b\W*@|(?:\byou\b|thoughts|wdyt|ptal)[^@]*@[\w/-]+\W*$/
-      .test(text);
-}
-
-function sentenceMeaning(sentence: string): Meaning {
+function sentenceMeaning(sentence: string, { mine }: Audience): Meaning {
   const text = sentence.replace(MENTION, "").replace(HARMLESS, "").trim();
   if (REQUEST.test(text)) return "request";
-  const promises = PROMISE.test(text) && !text.includes("?");
-  if (promises && !/\bif you\b/.test(text)) {
-    return "promise";
-  }
+  if (mine && PROMISE.test(text) && !text.includes("?")) return "promise";
   if (CONCERN.test(text)) return "concern";
+  if (PROMISE.test(text)) {
+    return /\bif you\b/.test(text) ? "request" : "promise";
+  }
+  if (APPROVAL.test(text) && CONDITION.test(text)) return "request";
   const clauses = text.split(/[,;–—]| - /)
     .map((clause) =>
       clause.replace(/:[\w+-]+:|[^\p{L}\p{N}\p{Sm}…' ]/gu, " ").replace(
@@ -152,7 +153,7 @@ function sentenceMeaning(sentence: string): Meaning {
       clause && !COURTESY.test(clause) && !APPROVAL.test(clause)
     );
   if (clauses.some(isForeign)) return "unknown";
-  if (APPROVAL.test(text)) return "approval";
+  if (APPROVAL.test(text) && !PARTIAL.test(text)) return "approval";
   return clauses.length ? "statement" : "nothing";
 }
 

@@ -7,6 +7,8 @@ const isBot = botsIn(aPull(), []);
 
 const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
   approval: [
+    "LGTM once CI passes",
+    "LGTM, cc @max",
     "LGTM",
     "ACK 9e1f0aa",
     "utACK",
@@ -17,6 +19,9 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "> Please add a test\n\nLGTM",
   ],
   nothing: [
+    "Friendly ping @max",
+    "CI: https://ci.example/job/1",
+    "Concept ACK",
     "Thanks!",
     "Thanks for fixing the broken build 🎉",
     "Nice work",
@@ -28,6 +33,7 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "What do you think, @max?",
   ],
   merge: [
+    "Thanks! @bors r+",
     "Thanks!\nbors merge",
     "@bors r+ rollup",
     "@bors: r=mia,omar p=1",
@@ -43,6 +49,11 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "Sorry for the delay. Let me check.",
   ],
   request: [
+    "Thanks for the PR - please sign the CLA",
+    "Thanks for this; needs tests",
+    "Can you address the comments from @max?",
+    "Please add a test, cc @max",
+    "LGTM after a rebase",
     "LGTM, but please add a test",
     "Looks good modulo the naming",
     "Thanks! Could you rebase?",
@@ -56,6 +67,11 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "@bors r- this breaks the build, please fix it",
   ],
   concern: [
+    "This leaks and will break Windows",
+    "I will not merge this as it is",
+    "I cannot approve this",
+    "No need for this import.",
+    "@deprecated should be here",
     "Why this way?",
     "Wait, this breaks Windows",
     "LGTM. Does it work offline?",
@@ -67,17 +83,33 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "`parseAll`",
   ],
   unknown: [
+    "Thanks 请添加测试",
     "Bitte noch einen Test dazu",
     "LGTM, aber ohne Test geht nichts",
     "谢谢，请添加测试",
     "```\npanic: oops\n```",
   ],
-  command: ["/retest", "!bench", "/label kind/bug area/a"],
+  command: [
+    "r? @max",
+    "ok to test",
+    "@bors retry",
+    "/retest",
+    "!bench",
+    "/label kind/bug area/a",
+  ],
 };
 
 const BY_THE_AUTHOR: Partial<Record<Meaning, string[]>> = {
-  promise: ["will do at the weekend", "@mia Good call. I'll fix it tomorrow."],
-  statement: ["Fixed that part. I'll do the rest in a follow-up."],
+  promise: [
+    "I'll get this fixed tomorrow",
+    "will do at the weekend",
+    "@mia Good call. I'll fix it tomorrow.",
+  ],
+  statement: [
+    "No, we will never get null here.",
+    "Updated, will check CI",
+    "Fixed that part. I'll do the rest in a follow-up.",
+  ],
   hand_over: ["Ready for review"],
   command: ["/retest"],
 };

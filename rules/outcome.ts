@@ -2,7 +2,7 @@
 import { defined, present } from "../model/collections.ts";
 import { numberOf, repoOf } from "../model/keys.ts";
 import type { Outcome, Pull, Remark } from "../model/pull.ts";
-import { compareTimes, HOUR, MINUTE } from "../model/time.ts";
+import { compareTimes, DAY, HOUR, MINUTE } from "../model/time.ts";
 import { botsIn } from "./bots.ts";
 import { commentOf } from "./comment.ts";
 import { proseOf, sentencesOf } from "./sentences.ts";
@@ -17,21 +17,28 @@ export interface Closing {
   comments: Remark[];
   labels: string[];
   /** The commits of its own repository that mention it, oldest first. */
-  mentions: { commit: string; message: string; at: string; by?: string }[];
+  mentions: { commit: string; message: string }[];
 }
 
 const SHA =
-  /\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}\b|(?<=\b(?:in|as|commit) )[\da-f]{7,40}\b/g;
-const LANDED =
-  "(?:merged|landed|applied|integrated|committed|pushed|cherry[- ]?picked)";
+  /(?<=\b(?:in|as|at|via|with|commit) |\/commit\/|@|\.\.)[\da-f]{7,40}\b/g;
+/** This pull request, as the subject or the object of a sentence's first verb. */
+const OPENING =
+  "^(?:thank[^,]*, |[^a-z]*)(?:(?:i|we)(?:'ve| have)? |@\\S+ |(?:this|your|the|it)? ?(?:pull request|pr|change|patch|commit)?s? ?(?:has been |have been |was |were |is )?)(?:now |just |successfully |manually |\\w+ed and )*";
+const OBJECT =
+  "(?: (?:this pull request|this|it|these|manually|upstream|internally|locally|by hand))*";
+const BRANCH =
+  "(?:the )?(?:main|master|trunk|dev|develop|next|upstream|\\S*\\d\\S*)\\b";
 const SAYS_LANDED = [
-  `\\b(?:${LANDED}|closed)\\b.{0,40}\\b(?:in|as|at|via|with|by)\\b.{0,80}[\\da-f]{7}`,
-  `^(?:thank[^,]*, |[^a-z]*)(?:(?:i|we)(?:'ve| have)? |(?:this|your|the|it)? ?(?:pull request|pr|change|patch|commit)?s? ?(?:has been |have been |was |were |is )?)(?:now |just |successfully |manually |\\w+ed and )*${LANDED}(?: (?:this|it|these|manually|upstream|internally|locally|by hand))*(?:\\W*$|[,:] | (?:in|into|to|onto|on|via|as|with) )`,
-  `\\bbeing closed because \\S+ has been merged`,
+  `${OPENING}(?:merged|landed|applied|integrated|committed|pushed|cherry[- ]?picked|closed)${OBJECT} (?:\\S+ ){0,4}?(?:in|as|at|via|with) (?:commit )?\\S*?(?<![\\w/]{2}(?<!commit/))[\\da-f]{7,40}\\b`,
+  `${OPENING}(?:merged|landed|applied|integrated|committed|pushed|cherry[- ]?picked)${OBJECT} (?:in|into|to|onto|on) ${BRANCH}`,
+  `${OPENING}(?:merged|landed|applied)${OBJECT}(?:\\W*$|[,:] | with )`,
+  "\\bbeing closed because \\S+ has been merged",
 ].map((source) => new RegExp(source));
-/** Words that make a sentence one about other work, or about what may come. */
-const ABOUT_OTHERS =
-  /supersed|instead|favou?r|duplicate|already|another|alternative|different|similar|separate|\bother\b|obsolete|revert|\bnot\b|n't|never|\b(?:after|once|when|until|if|will|would)\b/;
+/** Words that say that other work took its place. */
+const REPLACED =
+  /supersed|supersee|instead|in favou?r|duplicate|not tak(?:e|ing)|no longer need/;
+const MAX_MESSAGE = 5000;
 const LANDED_TITLE = /^\W*(?:merged|landed)\b[^\]):]*[\]):]/i;
 const LANDED_LABEL =
   /^(?:\w+: ?|s-|status\/)?(?:(?:manually|externally)[ -])?(?:merged|landed|integrated)(?:[ -](?:manually|upstream|externally|internally|by.*))?$/i;
@@ -46,37 +53,39 @@ export function closedOutcome(
   const isBot = botsIn(pull, []);
   const near = (time: string, ms: number): boolean =>
     Math.abs(compareTimes(time, at)) <= ms;
-  const notes = comments.filter((it) =>
-    compareTimes(it.at, at) >= -HOUR &&
-    (it.privileged || isBot(it.author) ||
-      [by, pull.author].includes(it.author.login))
+  const notes = comments.filter(({ author, privileged, contributor }) =>
+    privileged || contributor || isBot(author) ||
+    [by, pull.author].includes(author.login)
   );
-  const sentences = (remark: Remark): string[] =>
-    proseOf(remark.body).flatMap(sentencesOf).map((it) =>
-      it.toLowerCase().replace(/[`*]/g, "")
-    );
-  const isOthers = (sentence: string): boolean =>
-    ABOUT_OTHERS.test(sentence) ||
-    [...sentence.matchAll(/(?:#|\/pull\/)(\d+)/g)].some(([, n]) =>
-      +n !== number
-    );
-  const claim = (remark: Remark): string | undefined =>
-    sentences(remark).find((it) =>
-      !isOthers(it) && SAYS_LANDED.some((pattern) => pattern.test(it))
-    );
+  const claim = ({ body }: Remark): string | undefined =>
+    proseOf(body).flatMap(sentencesOf).map((it) =>
+      it.toLowerCase().replace(/[`*[\]]/g, "")
+    ).flatMap((sentence) => {
+      const [said] = REPLACED.test(sentence)
+        ? []
+        : present(SAYS_LANDED.map((it) => sentence.match(it)));
+      const others = [...said?.[0].matchAll(/(?:#|\/pull\/)(\d+)/g) ?? []].some(
+        ([, n]) => +n !== number,
+      );
+      return said && !others ? sentence : [];
+    })[0];
 
-  const proof = notes.findLast(claim);
+  // Somebody may land it and leave the closing to its author.
+  const proof = notes.findLast((it) =>
+    compareTimes(it.at, at) >= -DAY && claim(it)
+  );
   const note = proof ??
     notes.findLast((it) => it.author.login === by && near(it.at, HOUR)) ??
     notes.findLast((it) => near(it.at, 10 * MINUTE));
-  const landings = closing.mentions.filter((it) =>
-    landsIt(it.message, pull.title, number) ||
-    (it.by === by && near(it.at, 10 * MINUTE) && !it.message &&
-      !(note && sentences(note).some(isOthers)))
-  ).map(({ commit }) => commit);
+  const replaced = !proof && note &&
+    REPLACED.test(proseOf(note.body).join(" ").toLowerCase());
+  const landings = closing.mentions.filter(({ message }) =>
+    !replaced && landsIt(message.slice(0, MAX_MESSAGE), pull.title, number)
+  )
+    .map(({ commit }) => commit);
   const named = proof && claim(proof)?.match(SHA)?.at(-1);
   const [evidence] = present<Outcome["evidence"]>([
-    closing.commit && "closing_commit",
+    !replaced && closing.commit && "closing_commit",
     proof && "note",
     LANDED_TITLE.test(pull.title) && "title",
     labels.some((it) => LANDED_LABEL.test(it)) && !labels.some((it) =>
@@ -106,7 +115,7 @@ export function closedOutcome(
 function landsIt(message: string, title: string, number: number): boolean {
   const [headline] = message.split("\n");
   const trailer =
-    `^(?:pr-url|pull[ -]request(?: resolved)?|github-pull-request|merge(?:s|d)?(?: pull request| pr)?|closes?|copybara_integrate_review)[:= ]+\\S*(?:#|/pull/)${number}\\b`;
+    `^(?:pr-url|pull[ -]request(?: resolved)?|github-pull-request|merge(?:s|d)?(?: pull request| pr)?|closes?|copybara_integrate_review)[:= ]{1,3}\\S{0,200}(?:#|/pull/)${number}\\b`;
   return !/^revert/i.test(headline) &&
     (headline.endsWith(`(#${number})`) || headline === title ||
       new RegExp(trailer, "im").test(message));
@@ -127,10 +136,11 @@ export function reverts(
     repoOf(pull.key).replaceAll(".", "\\."),
     numberOf(pull.key),
   ];
-  const it = `(?:(?<![\\w/-])(?:${repo})?#|\\S*${repo}/pull/)${number}\\b`;
+  const it =
+    `(?:(?<![\\w/-])(?:${repo})?#|\\S{0,100}${repo}/pull/)${number}\\b`;
   const undone = body.match(/^this reverts commit ([\da-f]{7,40})/im)?.[1];
   return new RegExp(
-    `^(?:this (?:pr |pull request )?)?revert(?:s|ing)?:? (?:pr |pull request )?${it}`,
+    `^(?:this (?:pr |pull request )?)?reverts?:? (?:pr |pull request )?${it}`,
     "im",
   ).test(body) ||
     (!!undone && !!commit?.startsWith(undone)) ||

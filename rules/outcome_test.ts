@@ -26,6 +26,11 @@ const close = (closing: Partial<Closing>, title = "Add a locale") =>
 
 const NOTES = {
   landed: [
+    "Merged as 3f2a1bc after fixing the typo",
+    "Merged, thanks for fixing #12",
+    "Pushed as commit 3f2a1bc.",
+    "Landed in https://github.com/acme/widget/commit/3f2a1bc",
+    "@mia merged this pull request in acme/widget@3f2a1bc.",
     "Landed in 3f2a1bc",
     "Landed in 0a1b2c3...3f2a1bc, thanks",
     "Thanks, merged manually.",
@@ -35,6 +40,11 @@ const NOTES = {
     "This PR is being closed because go.dev/cl/12 has been merged.",
   ],
   closed: [
+    "Pushed to the wrong branch, sorry",
+    "Merged into my next PR",
+    "This was committed in error",
+    "Closing, a fix was merged in 3f2a1bc.",
+    "This PR was closed via https://ci.example/runs/1234567890",
     "Superseded by #12",
     "Merged into #12",
     "This was already fixed in 3f2a1bc",
@@ -72,7 +82,7 @@ Deno.test("the evidence is named, with the commit where one is known", () => {
 
 Deno.test("a stranger's word, an old note and a reverted label prove nothing", () => {
   const closings = [{ comments: [note("Landed in 3f2a1bc", "zed")] }, {
-    comments: [note("Landed in 3f2a1bc", "mia", 0)],
+    comments: [note("Landed in 3f2a1bc", "mia", -1)],
   }, { labels: ["Merged", "Reverted"] }];
   for (const closing of closings) {
     assertEquals(close(closing).outcome, {
@@ -94,7 +104,6 @@ Deno.test("only a commit that claims to be it is looked for on the default branc
   const mentions = messages.map((message, i) => ({
     commit: `${i}`,
     message,
-    at: day(0),
   }));
   assertEquals(close({ mentions }).landings, ["0", "1"]);
 });
@@ -108,6 +117,7 @@ Deno.test("a revert says so, and names this pull request", () => {
     [false, "Revert the parser", "Reverts acme/widget#12, found in #1"],
     [false, "Revert other/repo#1", ""],
     [false, 'Revert "Revert "Add a locale""', "Brings back #1"],
+    [false, "Fix the crash", "Reverting #1 would be too drastic"],
     [false, "Extend the locale", "No need to revert #1"],
   ];
   assertEquals(
@@ -115,5 +125,13 @@ Deno.test("a revert says so, and names this pull request", () => {
       reverts({ title, body }, aPull(), "c0ffee123") !== is
     ),
     [],
+  );
+});
+
+Deno.test("a closing commit that replaces it is no landing", () => {
+  assertEquals(
+    close({ commit: "c0ffee1", comments: [note("Superseded by my own fix.")] })
+      .outcome.kind,
+    "closed",
   );
 });

@@ -6,7 +6,7 @@ function anyOf(list: TemplateStringsArray): string {
 }
 
 export const TO_ROBOT =
-  /^(?:[/!][a-z][\w-]*|bors:?|maintainer (?:merge|delegate)\??)(?:\s|$)/;
+  /^(?:[/!][a-z][\w-]*|bors:?|r\?|maintainer (?:merge|delegate)\??)(?:\s|$)|^(?:jenkins,? )?(?:ok to test|(?:re)?test this please|retest|recheck|rerun ci)\W*$/;
 
 export const COMMANDS = [
   [
@@ -19,7 +19,7 @@ export const COMMANDS = [
   ],
   [
     "merge",
-    /^(?:@?\S+:? )?(?:r\+|r=|retry$)|^(?:@?\S+:? |[/!])(?:merge|land|queue|integrate|sponsor|submit)\b(?!-)|^maintainer delegate/,
+    /^(?:@?\S+:? )?(?:r\+|r=)|^(?:@?\S+:? |[/!])(?:merge|land|queue|integrate|sponsor|submit)\b(?!-)|^maintainer delegate/,
   ],
   [
     "hand_over",
@@ -34,15 +34,15 @@ const VERBS =
 export const REQUEST = new RegExp(`\\b${anyOf`please, pls, plz, kindly
   (?:can|could|would|will) you, (?:can|could) (?:we|this|it|these), (?:do|would) you mind, you mind
   you(?:'ll| will| may| might| also| still| probably| just| now)* (?:need|have to|should|must|want to|could|forgot)
-  needs? (?:a |an |to be |some |more )?(?:rebas|test|doc|updat|fix|chang|work|squash), requires? (?:a )?rebas
+  needs? (?:a |an |to be |some |more )?(?:rebas|test|doc|updat|fix|chang|work|squash)\w*, requires? (?:a )?rebas\w*
   (?:it )?would be (?:good|great|nice|better|best) (?:to|if), i(?:'d| would) (?:suggest|prefer|recommend|rather|like)
-  i (?:suggest|recommend), suggested change, (?:how|what) about, let's, nits?(?=:), any updates?, are you still, ping
+  i (?:suggest|recommend), suggested change, (?:how|what) about, let's (?!get this|merge|ship|land|go|see|wait)\w+, nits?(?=:), any updates?, are you still, ping
   (?:once|when|after) you, modulo, pending, assuming, provided that, subject to, as long as`}\\b|(?:^|[,:;] |\\b(?:but|just|maybe|perhaps|also) )${VERBS} (?!sense|looks|is |was |lgtm)`);
 
 export const CONCERN = new RegExp(
   `\\?|\\b${anyOf`but, however, though, except, apart from, other than, wait, nack, nits?, should(?:n't)?, must, needs?
   breaks?, broken?, fail(?:s|ed|ing|ures?)?, wrong, incorrect, missing, regress\w+, conflicts?, typo, problem, concerns?
-  (?:do|does|did|is|wo|ca)n't, not (?:sure|convinced|right|ready|work\w*), once, before (?:we )?merg\w+, comments?, suggestions?, questions?`}\\b`,
+  (?:do|does|did|is|wo|ca)n't, cannot, will not, not (?:yet )?(?:lgtm|approv\w+), crash\w*, leaks?, not (?:sure|convinced|right|ready|work\w*), once, before (?:we )?merg\w+, comments?, suggestions?, questions?`}\\b`,
 );
 
 export const APPROVAL = new RegExp(
@@ -50,28 +50,48 @@ export const APPROVAL = new RegExp(
   good to (?:go|merge), ship it, ready (?:to|for) merge, r=me`}\\b|:shipit:`,
 );
 
+/** An approval that waits for something, or is only of a part. */
+export const CONDITION = /\b(?:after|when|once|if|with (?:the )?nits?)\b/;
+export const PARTIAL =
+  /\b(?:concept|approach|idea|direction|so far|description)\b/;
+
+const DEEDS =
+  anyOf`add, address, adjust, ask, change, check, come back, defer, do, file, fix, get, give, handle, have, investigate, land, leave, look, make, merge, ping, push, read, rebase, remove, review, run, see, take, test, think, try, update, wait, work`;
+
 export const PROMISE = new RegExp(
-  `(?:^|[,:;–—-] ?|\\b(?:but|and|so|ok|sure) )${anyOf`will, going to, gonna, working on, looking into, on it`}\\b|\\b${anyOf`(?:i|we)(?:'ll| will| shall| plan to| hope to| intend to| need (?:some |more )?time)
-  i(?:'m| am) (?:going to|working on|looking|on vacation|away|busy), let me (?!know), on my (?:list|todo)`}\\b`,
+  `(?:(?:^|[,:;–—-] ?|\\b(?:but|and|so|ok|sure) )(?:will|going to|gonna)|\\b${anyOf`(?:i|we)(?:'ll| will| plan to| hope to| intend to), i(?:'m| am) going to, let me`}) (?:(?!not|never)\\w+ )?${DEEDS}\\b|\\b${anyOf`working on (?:it|this), looking into, on it$, on vacation, on my (?:list|todo), need (?:some |more )?time`}`,
 );
 
 /** A courtesy runs to the end of its clause. */
 export const COURTESY = new RegExp(
-  `^${anyOf`(?:many |big )?thank(?:s| you)[^,;:]*, thx, ty, tysm, cheers, hi\b[^,]{0,20}, hey\b[^,]{0,20}, hello, welcome[^,]*, (?:sorry|apologies)(?: (?:for|about)[^,]*)?, no (?:worries|problem)
+  `^${anyOf`(?:many |big )?thank(?:s| you)(?: (?:for|so|a|an?|again|very|to|all|everyone|both)\b.*| [a-z]+)?, thx, ty, tysm, cheers, hi\b[^,]{0,20}, hey\b[^,]{0,20}, hello, welcome[^,]*, (?:sorry|apologies)(?: (?:for|about)[^,]*)?, no (?:worries|problem)
   (?:very |really |this is )*(?:nice|great|good|cool|awesome|excellent|perfect|beautiful|neat|amazing|wonderful)(?: \w+){0,2}, well done
   ok(?:ay)?, ah+, oh, i see, got it, (?:that |this )?makes sense, fair(?: enough| point)?, agreed?, i agree, sounds good, indeed, you're right, understood, yes, yeah, yep, sure, never ?mind, done, fixed, resolved, merging(?: \w+)?, \+1
   (?:i'm|i am) (?:fine|ok|okay|happy) with .*, .* (?:makes? sense|sounds good|fine) (?:to|by|with) me, looking forward .*, (?:i )?love (?:it|this)`}$`,
 );
 
 /** Words that negate or disarm what would else be a request or a concern. */
-export const HARMLESS =
-  /\b(?:no|without|not? (?:any )?(?:more|further|other)) (?:\w+ )?(?:comments?|concerns?|problems?|questions?|suggestions?|conflicts?|need\b[^,.]*)|\bthanks? (?:you )?for [^,.!?]*?(?= but\b|[,.!?]|$)|\b(?:failures?|failing \w+) (?:is|are|looks?|seems?) (?:unrelated|flaky|spurious)|\bplease (?:ignore|disregard|be patient)\b/g;
+export const HARMLESS = new RegExp(
+  `\\b${anyOf`(?:no|without|not? (?:any )?(?:more|further|other)) (?:\w+ )?(?:comment|concern|problem|question|suggestion|conflict)s?
+  no need to (?:apologi|worry|do|rebase)[^,.]*, please (?:ignore|disregard|be patient)
+  thanks? (?:you )?for .*?(?= but\b| please\b| - |[,;:.!?–—]|$)
+  (?:failures?|failing \w+) (?:is|are|looks?|seems?) (?:unrelated|flaky|spurious)
+  (?:once|when|if|after|pending|assuming) (?:the |green )?(?:ci|tests?|builds?|checks?)(?: is| are| go(?:es)?| pass(?:es)?| green| happy)*(?=\W*$)
+  but(?= (?:i|we)(?:'ll| will) ), (?:ci|build|run): *$`}`,
+  "g",
+);
 
+/** What shows that a promise is not all that its writer has to offer. */
 export const DONE =
-  /\b(?:done|fixed|pushed|i(?:'ve| have) \w+ed|follow[- ]?up|(?:another|separate|later) pr)\b/i;
+  /(?:^|[.,!] *|\bi(?:'ve| have)? )(?:done|fixed|pushed|updated|addressed|changed|added|removed|rebased)\b|\b(?:follow[- ]?up|(?:another|separate|later) pr)\b/im;
 export const READY =
   /^(?:this is |now )?ready (?:to|for) (?:merge|(?:another |re-?)?review)\W*$/;
 
 export const ENGLISH =
   /\b(?:the|this|that|is|are|it|to|of|and|for|with|i|we|you|be|on|have|not|my|your|would|will|there|here|from|can|has|very|just|now)\b/;
 export const MENTION = /(?<![\w/])@([\w-]+(?:\/[\w-]+)?)/g;
+
+/** A sentence that is spoken to whom it names, rather than about them. */
+export const ADDRESSED =
+  /^\W*?(?:(?:cc|fyi|friendly|gentle|ping|pinging|hi|hey|hello|ptal|also)\W*?)*@[\w/-]+(?!'s|[\w/-]| (?:is|was|has|had|said|says|thinks|wants|suggests|should be|\w+ed)\b)|\b(?:ptal|wdyt)\W*@|(?:\byou\b|thoughts|wdyt|ptal)[^@]*[,?] *@[\w/-]+\W*$/;
+export const COPY = /(?:^|[\s,(])\/?cc\b:?(?:[\s,]*@[\w/-]+)+\)?/g;

@@ -110,7 +110,7 @@ export const REASONS: Row[] = [
     turn: "you",
     test: ({ talk }) =>
       (talk.claims ?? []).map(({ name, at }) => ({
-        id: `labelled:${name}`,
+        id: `labelled:${name}:${at}`,
         label: name,
         at,
       })),

@@ -3,7 +3,7 @@ import { groupBy, unique } from "../model/collections.ts";
 import type { Commit, Pull } from "../model/pull.ts";
 import type { Change } from "../model/report.ts";
 import { type Entry, withOpen } from "../model/snapshot.ts";
-import { isAfter, latest } from "../model/time.ts";
+import { EPOCH, isAfter, latest } from "../model/time.ts";
 import { askedSince } from "./asks.ts";
 import { botsIn } from "./bots.ts";
 import { commentOf } from "./comment.ts";
@@ -49,6 +49,7 @@ export function hear(
     foreign.filter(({ id }) => !heard.has(id)),
     pull,
     before,
+    moment,
   );
   if (!news.length) return { entry, changes: pushed };
   // A finished pull request has no turn, so a request has to say so itself.
@@ -73,17 +74,38 @@ export function hear(
   };
 }
 
-/** Other people's commits that came after the head that was last read. */
+/** What other people pushed after the head that was last read. */
 function pushedBy(
   unheard: Commit[],
-  { state, conversation }: Pull,
+  pull: Pull,
   before: Entry | undefined,
+  { policy, login }: Moment,
 ): Change[] {
-  const known = before?.open?.reading?.facts.commit;
-  if (state !== "OPEN" || !known || !conversation) return [];
-  const { commits } = conversation;
-  const added = commits.slice(commits.findIndex(({ id }) => id === known) + 1)
-    .filter((it) => unheard.includes(it));
+  const known = before?.open?.reading;
+  if (
+    pull.state !== "OPEN" || !known || !pull.conversation ||
+    known.facts.commit === pull.commit
+  ) return [];
+  const { commits, acts = [] } = pull.conversation;
+  const since = known.talk.updatedAt;
+  const isBot = botsIn(pull, policy.bots);
+  const forced = acts.findLast(({ kind, at }) =>
+    kind === "forced" && isAfter(at, since)
+  );
+  if (forced && forced.by.login !== login && !isBot(forced.by)) {
+    return [{
+      kind: "pushed",
+      at: forced.at,
+      by: forced.by.login,
+      commits: [pull.commit],
+    }];
+  }
+  // What is older than the user's own push came along with that.
+  const carriedUntil = forced?.at ?? (commits.at(-1)?.own ? since : EPOCH);
+  const added = commits.slice(
+    commits.findIndex(({ id }) => id === known.facts.commit) + 1,
+  )
+    .filter((it) => unheard.includes(it) && isAfter(it.at, carriedUntil));
   return [...groupBy(added, ({ by }) => by.login)].map(([by, own]) => (
     {
       kind: "pushed",

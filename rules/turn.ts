@@ -77,9 +77,14 @@ function reasonsFrom(
 }
 
 /** The ids that a reason is told under, once each: a check is its own. */
-export function occurrencesOf({ id, checks }: Reason): string[] {
+export function occurrencesOf({ id, checks, failures = [] }: Reason): string[] {
   if (!id) return [];
-  return checks?.length ? checks.map((name) => `${id}:${name}`) : [id];
+  if (!checks?.length) return [id];
+  // Jobs of several workflows can share a name.
+  return checks.flatMap((name) => {
+    const more = failures.filter((it) => it.name === name).slice(1);
+    return [`${id}:${name}`, ...more.map((_, i) => `${id}:${name}:${i + 2}`)];
+  });
 }
 
 /** The facts that the verdict rests on. While these hold, so does it. */
