@@ -6,10 +6,11 @@ import { type Action, perform } from "./actions/action.ts";
 import { nameOf, parseCommandLine } from "./actions/flags.ts";
 import { helpText } from "./actions/help.ts";
 import { ACTIONS } from "./actions/mod.ts";
+import type { Trace } from "./github/client.ts";
 import { defined } from "./model/collections.ts";
 import { type ErrorCode, messageOf, PrWatchError } from "./model/errors.ts";
 import type { Report } from "./model/report.ts";
-import { oneLine, plural, toJson } from "./model/text.ts";
+import { listSome, oneLine, plural, toJson } from "./model/text.ts";
 import { layOut, personVoice } from "./output/terminal.ts";
 
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
@@ -18,7 +19,7 @@ const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
   not_authenticated: 4,
 };
 
-const SIGNALS = { SIGINT: 130, SIGTERM: 143 };
+const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 /** Runs the command line of this process and sets its exit code. */
 export async function main(): Promise<void> {
@@ -27,19 +28,23 @@ export async function main(): Promise<void> {
   for (const [name, code] of Object.entries(SIGNALS)) {
     process.once(name, () => stop.abort(code));
   }
+  const stopped = new Promise<never>((_, reject) =>
+    stop.signal.addEventListener("abort", reject)
+  );
+  stopped.catch(() => undefined);
   // A failed write is reported to its callback, and again as an event.
   process.stdout.on("error", () => undefined);
   let printed = false;
   try {
     await run(args, stop.signal, (text) => {
       printed = true;
-      return print(text);
+      return Promise.race([print(text), stopped]);
     });
   } catch (error) {
     showProgress("");
-    process.exitCode = stop.signal.aborted
-      ? stop.signal.reason
-      : await fail(error, args.includes("--json") && !printed);
+    // A write that stdout does not take would keep the process alive.
+    if (stop.signal.aborted) process.exit(stop.signal.reason);
+    process.exitCode = await fail(error, args.includes("--json") && !printed);
   }
 }
 
@@ -48,7 +53,7 @@ async function run(
   signal: AbortSignal,
   output: (text: string) => Promise<void>,
 ): Promise<void> {
-  const { name, options, json, help, version } = parseCommandLine(args);
+  const { name, options, json, debug, help, version } = parseCommandLine(args);
   if (help) return output(helpText(name));
   if (version) return output(`pr-watch ${manifest.version}\n`);
 
@@ -60,7 +65,8 @@ async function run(
   await perform(action, {
     ...options,
     signal,
-    onProgress: options.quiet
+    onRequest: debug ? printTrace : undefined,
+    onProgress: options.quiet || debug
       ? undefined
       : (count) => showProgress(`Reading GitHub… ${plural(count, "request")}`),
     async deliver(result): Promise<void> {
@@ -74,6 +80,16 @@ async function run(
       );
     },
   }, (key) => nameOf(action, key));
+}
+
+function printTrace({ name, ms, points, errors, failure }: Trace): void {
+  const cost = points === undefined ? "" : `, ${plural(points, "point")}`;
+  const trouble = failure
+    ? `, failed: ${failure}`
+    : errors.length
+    ? `, errors: ${listSome(errors, 3)}`
+    : "";
+  console.error(oneLine(`pr-watch: ${name} ${ms} ms${cost}${trouble}`));
 }
 
 function isUneventful({ deltas, notices }: Report): boolean {

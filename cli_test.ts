@@ -123,6 +123,50 @@ for (const [runtime, commandOf] of Object.entries(RUNTIMES)) {
     },
   );
 
+  for (const [signal, code] of [["SIGTERM", 143], ["SIGHUP", 129]] as const) {
+    endToEnd(
+      `${runtime}: ${signal} frees the lock while stdout is blocked`,
+      async (server, { world }) => {
+        for (let i = 0; i < 300; i++) world.open("a/b", "long ".repeat(50));
+        const [program, ...args] = [...commandOf(server), "--all", "--json"];
+        const child = new Deno.Command(program, {
+          args,
+          env: server.env,
+          clearEnv: true,
+          stdout: "piped",
+        }).spawn();
+        const reader = child.stdout.getReader();
+        await reader.read();
+        child.kill(signal);
+        const watchdog = setTimeout(() => child.kill("SIGKILL"), 10_000);
+        const status = await child.status;
+        clearTimeout(watchdog);
+        await reader.cancel();
+        assertEquals([status.code, [...Deno.readDirSync(stateDirOf(server))]], [
+          code,
+          [],
+        ]);
+      },
+    );
+  }
+
+  endToEnd(
+    `${runtime}: --debug has a line for each request, and nobody's words`,
+    async (server, { world, github }) => {
+      world.open("a/b", "Secret title").comment("mia", "Secret body");
+      github.deny = (field) => field === "Commit.checkSuites" && "FORBIDDEN";
+      const { stderr } = await cli(server, ["--debug"]);
+      assertMatch(
+        stderr,
+        /^pr-watch: List \d+ ms, 1 point\npr-watch: Pulls \d+ ms, \d+ points?, errors: FORBIDDEN at g0\.0\.head/,
+      );
+      assertEquals([
+        stderr.split("\n").length - 1,
+        /Secret|invented/.test(stderr),
+      ], [github.requests.length, false]);
+    },
+  );
+
   for (const signal of ["SIGKILL", "SIGINT"] as const) {
     endToEnd(
       `${runtime}: after ${signal} the next check has lost nothing`,

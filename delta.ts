@@ -1,6 +1,11 @@
 import { defined } from "./model/collections.ts";
 import { compareKeys } from "./model/keys.ts";
-import { type Fetched, type Pull, subjectOf } from "./model/pull.ts";
+import {
+  type Fetched,
+  isOutdated,
+  type Pull,
+  subjectOf,
+} from "./model/pull.ts";
 import { type Delta, DELTA_KINDS, type Provenance } from "./model/report.ts";
 import { DEFAULTS, type DiffOptions } from "./model/settings.ts";
 import {
@@ -89,13 +94,20 @@ export function diff(
   const log = (previous.log ?? []).filter((it) =>
     !isExpired(it.reportedAt, moment)
   );
-  const { kept, pruned } = prune(entries, deferred, moment);
+  const { kept, pruned } = prune(
+    entries,
+    deferred,
+    fetched.troubles ?? [],
+    moment,
+  );
+  for (const { id = "" } of pruned) delete deferred[id];
   const reach = fetched.reach ?? reachOf(fetched.pulls);
   return {
     deltas: events,
     snapshot: defined({
       ...previous,
       notices: fetched.notices,
+      troubles: fetched.troubles?.length ? fetched.troubles : undefined,
       readers,
       lastCheck: reportedAt,
       account: fetched.account,
@@ -136,7 +148,10 @@ function stepAll(previous: Snapshot, fetched: Fetched, moment: Moment): Steps {
     deltas.push(...changes.map((change) => ({ ...change, ...about })));
   };
 
-  const seen = new Set(fetched.pulls.map(({ id }) => id));
+  const pulls = fetched.pulls.filter((pull) =>
+    !isOutdated(pull, entries.get(pull.id) ?? pull)
+  );
+  const seen = new Set(pulls.map(({ id }) => id));
   for (const [id, entry] of entries) {
     if (seen.has(id) || isIgnored(entry.key)) continue;
     record(
@@ -152,7 +167,7 @@ function stepAll(previous: Snapshot, fetched: Fetched, moment: Moment): Steps {
   );
 
   const bygone: Pull[] = [];
-  for (const pull of fetched.pulls) {
+  for (const pull of pulls) {
     const { id, key } = pull;
     const before = entries.get(id);
     const due = dueOf(pull, before, moment);

@@ -226,3 +226,15 @@ Deno.test("a snapshot of version 1 is taken and upgraded", () => {
     2,
   ]);
 });
+
+Deno.test("an outdated copy reopens nothing, and a merge is final", () => {
+  for (const [kind, stale] of [["merged", 9], ["closed", 1]] as const) {
+    const check = history();
+    check(1, [aPull()]);
+    check(3, [ended(kind, 2)]);
+    assertEquals([
+      check(10, [aPull({ updatedAt: day(stale) })]),
+      check(11, [ended(kind, 2)]),
+    ], ["", ""]);
+  }
+});

@@ -1,5 +1,7 @@
 // Runs gh, with one spawn for Deno and one for Node.
+import fs from "node:fs/promises";
 import process from "node:process";
+import { isAbsolute, join } from "@std/path";
 import {
   hasCode,
   isNotCapable,
@@ -72,7 +74,13 @@ async function spawnOnDeno({ args, input, signal }: GhCall): Promise<GhOutput> {
     stdout: "piped",
     stderr: "piped",
   }).spawn();
-  const kill = (): void => child.kill("SIGKILL");
+  const kill = (): void => {
+    try {
+      child.kill("SIGKILL");
+    } catch {
+      // After a sleep, a timeout can fire before the exit is noticed.
+    }
+  };
   signal.addEventListener("abort", kill);
   const status = child.status
     .finally(() => signal.removeEventListener("abort", kill));
@@ -88,7 +96,10 @@ async function spawnOnDeno({ args, input, signal }: GhCall): Promise<GhOutput> {
 async function spawnOnNode({ args, input, signal }: GhCall): Promise<GhOutput> {
   const { spawn } = await import("node:child_process");
 
-  const child = spawn("gh", args, {
+  const program = process.platform === "win32"
+    ? await findOnPath(process.env.PATH ?? "")
+    : "gh";
+  const child = spawn(program, args, {
     env: { ...process.env, ...ENV },
     signal,
     killSignal: "SIGKILL",
@@ -105,6 +116,21 @@ async function spawnOnNode({ args, input, signal }: GhCall): Promise<GhOutput> {
   return { code, stdout, stderr };
 }
 
+/** On Windows, Node would look in the current folder first, which may be a clone. */
+export async function findOnPath(path: string): Promise<string> {
+  for (
+    const folder of path.split(";").map((it) => it.replaceAll('"', "")).filter((
+      it,
+    ) => isAbsolute(it))
+  ) {
+    const program = join(folder, "gh.exe");
+    if (await fs.stat(program).then((it) => it.isFile(), () => false)) {
+      return program;
+    }
+  }
+  throw Object.assign(new Error("gh is not on PATH"), { code: "ENOENT" });
+}
+
 /** gh may exit without reading its input; its exit code then says why. */
 function ignoreEarlyExit(): void {}
 
@@ -115,8 +141,9 @@ async function readText(stream: AsyncIterable<Uint8Array>): Promise<string> {
   for await (const chunk of stream) {
     if ((bytes += chunk.length) > MAX_REPLY_BYTES) {
       throw tooLarge(
-        `A reply from gh is over the limit of ${mebibytes(MAX_REPLY_BYTES)}. ` +
-          "Leave out the repository that causes it with --ignore-repo.",
+        `A reply from gh is over the limit of ${
+          mebibytes(MAX_REPLY_BYTES)
+        }, even for a small question. Check that gh is the GitHub CLI.`,
       );
     }
     text += decoder.decode(chunk, { stream: true });

@@ -1,7 +1,10 @@
 // The spawn, on both runtimes, with a script in place of gh.
 import { assertEquals } from "@std/assert";
+import { join, relative } from "@std/path";
+import { findOnPath, runGh } from "./gh.ts";
 import { sleep } from "./model/time.ts";
 import { deno, endToEnd, run, SCRIPT, tightFlags } from "./testing/commands.ts";
+import { test } from "./testing/harness.ts";
 import type { Server } from "./testing/server.ts";
 
 /** An environment in which `gh` is this shell script. */
@@ -32,3 +35,40 @@ for (const [runtime, commandOf] of Object.entries(RUNTIMES)) {
     assertEquals(await Deno.stat(survived).catch(() => "killed"), "killed");
   });
 }
+
+test("on Windows, only a folder that PATH names in full can supply gh", async ({ stateDir, write }) => {
+  write("gh.exe", "");
+  const nearby = relative(Deno.cwd(), stateDir);
+  assertEquals(
+    await findOnPath(`;.;${nearby};"${stateDir}"`),
+    join(stateDir, "gh.exe"),
+  );
+  assertEquals(
+    await findOnPath(`;.;${nearby}`).catch((error) => error.code),
+    "ENOENT",
+  );
+});
+
+test("Deno: killing a gh that has just ended is no crash", async () => {
+  const { Command } = Deno;
+  const stop = new AbortController();
+  const child = () => ({
+    status: Promise.resolve({ code: 0 }),
+    stdin: new WritableStream(),
+    stdout: new Blob([]).stream(),
+    stderr: new Blob([]).stream(),
+    kill() {
+      throw new TypeError("Child process has already terminated");
+    },
+  });
+  Object.defineProperty(Deno, "Command", {
+    value: class {
+      spawn = child;
+    },
+    configurable: true,
+  });
+  const running = runGh({ args: [], input: "", signal: stop.signal });
+  Object.defineProperty(Deno, "Command", { value: Command });
+  stop.abort();
+  assertEquals((await running).code, 0);
+});

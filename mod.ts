@@ -51,6 +51,7 @@ export type { LogArgs } from "./actions/log.ts";
 export type { RepoRecord, Repos } from "./actions/repos.ts";
 export type { ReviewArgs } from "./actions/review.ts";
 export type { Match, Similar, SimilarArgs } from "./actions/similar.ts";
+export type { Trace } from "./github/client.ts";
 export type { GhCall, GhOutput, GhRunner } from "./gh.ts";
 export type { LeftoverBranch } from "./housekeeping/branches.ts";
 export type { Signal } from "./housekeeping/dead.ts";
@@ -68,6 +69,7 @@ export type {
   Commit,
   Conversation,
   Fetched,
+  Gap,
   Head,
   Outcome,
   Proof,
@@ -83,6 +85,7 @@ export type {
   Status,
   Subject,
   Suite,
+  Trouble,
   WorkflowRun,
 } from "./model/pull.ts";
 export type {

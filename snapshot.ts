@@ -2,9 +2,16 @@
 import fs from "node:fs/promises";
 
 import * as z from "zod";
-import { saveAfter } from "./disk/commit.ts";
-import { exists, parseJson, readText } from "./disk/files.ts";
+import { saveAfter, writeSynced } from "./disk/commit.ts";
+import {
+  exists,
+  followLink,
+  ifMissing,
+  parseJson,
+  readText,
+} from "./disk/files.ts";
 import type { Lock } from "./disk/lock.ts";
+import { salvage } from "./disk/salvage.ts";
 import { keepUnknown } from "./disk/unknown.ts";
 import {
   MAX_CONFIG_BYTES,
@@ -12,31 +19,32 @@ import {
   PrWatchError,
 } from "./model/errors.ts";
 import type { Account } from "./model/pull.ts";
-import { JITLESS } from "./model/schema.ts";
 import {
   accountSchema,
   emptySnapshot,
   type Snapshot,
-  snapshotSchema,
   VERSION,
 } from "./model/snapshot.ts";
-import { quoted } from "./model/text.ts";
+import { listSome, quoted } from "./model/text.ts";
 import { upgrade } from "./model/upgrade.ts";
 
 export interface Loaded {
   path: string;
-  /** Empty where the file is missing or corrupt. */
+  /** Empty where the file is missing, or nothing in it is sound. */
   snapshot: Snapshot;
   /** The JSON that `snapshot` was parsed from, with all that it does not know. */
   stored?: unknown;
   /** What is wrong with a corrupt file. */
   flaw?: string;
+  /** Whether the rest of a corrupt file is sound, and in `snapshot`. */
+  salvaged?: boolean;
 }
 
 const newerSchema = z.object({ version: z.number().gt(VERSION) });
 
 /** Changes nothing. Refuses a file of a newer version. */
-async function loadSnapshot(path: string): Promise<Loaded> {
+async function loadSnapshot(name: string): Promise<Loaded> {
+  const path = await followLink(name);
   const empty = { path, snapshot: emptySnapshot() };
   const text = await readText(path, MAX_SNAPSHOT_BYTES);
   if (text === undefined) return empty;
@@ -51,19 +59,23 @@ async function loadSnapshot(path: string): Promise<Loaded> {
     );
   }
   const stored = upgrade(json);
-  const { data, error } = snapshotSchema.safeParse(stored, JITLESS);
-  if (data) return { path, snapshot: data, stored };
-  const where = quoted(error.issues[0].path.join("."));
-  return { ...empty, flaw: `an unexpected value at ${where}` };
+  const { snapshot, damaged } = salvage(stored);
+  const flaw = damaged.length
+    ? `an unreadable value at ${listSome(damaged.map(quoted), 3)}`
+    : undefined;
+  return snapshot
+    ? { path, snapshot, stored, flaw, salvaged: true }
+    : { ...empty, flaw };
 }
 
-/** Renames a corrupt file to the first free `<name>.corrupt-<n>.json`. */
-export async function quarantine(path: string): Promise<string> {
+/** Copies a corrupt file to the first `<name>.corrupt-<n>.json` that has no other. */
+export async function keepCopy(path: string): Promise<string> {
+  const bytes = await fs.readFile(path);
   for (let n = 1;; n++) {
-    const target = sibling(path, `corrupt-${n}`);
-    if (await exists(target)) continue;
-    await fs.rename(path, target);
-    return target;
+    const copy = sibling(path, `corrupt-${n}`);
+    const earlier = await fs.readFile(copy).catch(ifMissing);
+    if (!earlier) await writeSynced(copy, bytes);
+    if (!earlier || earlier.equals(bytes)) return copy;
   }
 }
 
@@ -116,11 +128,11 @@ export async function recentAccounts(main: string): Promise<Account[]> {
 
 export async function markRecent(
   main: string,
-  { path, account }: { path: string; account: Account },
+  { isMain, account }: { isMain: boolean; account: Account },
   lock: Lock,
 ): Promise<void> {
   const recent = await recentAccounts(main);
-  if (recent.length ? isSame(recent[0], account) : path === main) return;
+  if (recent.length ? isSame(recent[0], account) : isMain) return;
   const others = recent.filter((other) => !isSame(other, account));
   await saveAfter(sibling(main, "accounts"), [account, ...others], lock);
 }

@@ -161,7 +161,7 @@ test("only the user can read the folder and its files", async ({ check, stateDir
   assertEquals(modes, [0o700, 0o600]);
 });
 
-test("a corrupt file is set aside byte for byte, and the output says so", async ({ world, check, write, stateDir, github, options }) => {
+test("a corrupt file is kept byte for byte, and the output says so", async ({ world, check, write, stateDir, github, options }) => {
   world.open("a/b", "A");
   const bytes = new Uint8Array([0x7b, 0xff, 0, 0x22]);
   write("snapshot.json", bytes);
@@ -215,3 +215,67 @@ test("the file is synced before delivery, and its folder after the rename", asyn
     .finally(() => Object.assign(fs, { open, rename }));
   assertEquals(steps, ["sync file", "deliver", "rename", "sync folder"]);
 });
+
+const DAMAGE: Record<string, [RegExp, string]> = {
+  "an entry's time": [/"updatedAt":"[^"]*"/, '"updatedAt":"yesterday"'],
+  "an empty lastCheck": [/"lastCheck":"[^"]*"/, '"lastCheck":""'],
+  "the scan": [/"from":"[^"]*"/, '"from":7'],
+  "a title": [/"title":"A"/, '"title":null'],
+  "the log": [/"log":\[/, '"log":[7,'],
+};
+
+for (const [name, [sound, damaged]] of Object.entries(DAMAGE)) {
+  test(`damage to ${name} costs nothing else, and a copy is kept`, async ({ world, check, write, files }) => {
+    const [pull] = [world.open("a/b", "A"), world.open("a/b", "B")];
+    await check();
+    const text = files()["snapshot.json"].replace(sound, damaged);
+    write("snapshot.json", text);
+    pull.merge();
+    world.open("a/b", "Never seen").merge();
+    const { deltas, notices } = await check();
+    assertEquals(deltas.map(({ kind, key }) => `${kind} ${key}`), [
+      "merged a/b#1",
+      "merged a/b#3",
+    ]);
+    assertMatch(notices[0], /unreadable value at ".*corrupt-1/);
+    assertEquals(
+      [files()["snapshot.corrupt-1.json"], (await check()).notices],
+      [text, []],
+    );
+  });
+}
+
+test("a link is written through, and a dangling one refused", async ({ world, check, news, snapshotPath, stateDir }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  const target = `${stateDir}/synced/real.json`;
+  await Deno.mkdir(`${stateDir}/synced`);
+  await Deno.rename(snapshotPath, target);
+  await Deno.symlink("synced/real.json", snapshotPath);
+  pull.merge();
+  assertEquals([await news(), await news({ snapshotPath: target })], [[
+    "merged a/b#1",
+  ], []]);
+  assert((await Deno.lstat(snapshotPath)).isSymlink);
+  await Deno.remove(target);
+  assertMatch(
+    (await failureOf(check())).message,
+    /link to synced\/real.json, which does not exist/,
+  );
+});
+
+for (const name of ["rename", "open", "writeFile"] as const) {
+  test(`a ${name} that fails for a moment repeats no news`, async ({ world, news }) => {
+    world.open("a/b", "A");
+    const real = { [name]: fs[name] };
+    const codes = ["EPERM", "EACCES", "EBUSY"];
+    Object.assign(fs, {
+      [name]: () => {
+        const code = codes.pop();
+        if (!codes.length) Object.assign(fs, real);
+        return Promise.reject(Object.assign(new Error(code), { code }));
+      },
+    });
+    assertEquals([await news(), await news()], [["new a/b#1"], []]);
+  });
+}

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { type Config, loadConfig } from "../disk/config.ts";
 import { type GhRunner, runGh } from "../gh.ts";
+import type { Trace } from "../github/client.ts";
 import type { Subject } from "../model/pull.ts";
 import {
   described,
@@ -27,13 +28,16 @@ export interface Options<Result> extends Settings {
   stateDir?: string;
   /** Hears how many requests GitHub has answered. */
   onProgress?(requests: number): void;
+  /** Hears of each request, for diagnosis. */
+  onRequest?(trace: Trace): void;
   /** Is asked before `archive` changes anything. */
   confirm?(pulls: Subject[]): Promise<boolean>;
 }
 
 /** What an action works with: the options, settled. */
 export interface Context<Result>
-  extends Pick<Options<Result>, "signal" | "onProgress" | "confirm"> {
+  extends
+    Pick<Options<Result>, "signal" | "onProgress" | "onRequest" | "confirm"> {
   config: Config;
   gh: GhRunner;
   now(): Date;
@@ -76,8 +80,17 @@ export async function perform<Args, Result>(
   options: Options<Result>,
   name?: Source["name"],
 ): Promise<Result> {
-  const { deliver, gh, now, signal, stateDir, onProgress, confirm, ...input } =
-    options;
+  const {
+    deliver,
+    gh,
+    now,
+    signal,
+    stateDir,
+    onProgress,
+    onRequest,
+    confirm,
+    ...input
+  } = options;
   const schema = overridesSchema.extend(action.args.shape);
   const values = parseInput(schema, input, { code: "bad_usage", name });
   const { ignoreRepo = [], ...overrides } = z.object(overridesSchema.shape)
@@ -91,6 +104,7 @@ export async function perform<Args, Result>(
     now: now ?? (() => new Date()),
     signal,
     onProgress,
+    onRequest,
     confirm,
     async deliver(result): Promise<void> {
       delivered = true;

@@ -2,7 +2,6 @@
 import { diff } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
 import { fetchChanges } from "../fetch/changes.ts";
-import { unavailable } from "../github/reply.ts";
 import { isPassing, PrWatchError } from "../model/errors.ts";
 import {
   type Delta,
@@ -82,6 +81,7 @@ async function check(
         ? notices.filter((it) => !reader?.notices?.includes(it))
         : [...notices, ...unsureNotices(open, now)],
     ],
+    ...notices.length > 0 && { incomplete: true },
     ...config.paths && session.notices.length > 0 &&
       { alerts: session.notices },
   };
@@ -102,12 +102,7 @@ export async function catchUp(
       throw new PrWatchError(error.code, message, error.resetAt);
     });
   const now = context.now();
-  const next = diff(snapshot, fetched, now, config);
-  // A fetch that failed in part may report the rest, but never "no changes".
-  if (fetched.failure && !next.deltas.length) {
-    throw unavailable([fetched.failure, ...fetched.notices].join(" "));
-  }
-  return { ...next, now };
+  return { ...diff(snapshot, fetched, now, config), now };
 }
 
 async function offline({ config, now }: Context<Report>): Promise<Report> {

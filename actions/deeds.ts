@@ -1,8 +1,8 @@
 // What `archive`, `snooze` and `done` share. Each changes only the snapshot, is
 // logged, and consumes no pending delta.
 import * as z from "zod";
-import { findByKey } from "../github/pulls.ts";
-import { unavailable } from "../github/reply.ts";
+import { unavailable } from "../github/failures.ts";
+import { findByKey } from "../github/keyed.ts";
 import { defined, present, unique } from "../model/collections.ts";
 import { badUsage } from "../model/errors.ts";
 import { isPull, type Subject, subjectOf } from "../model/pull.ts";

@@ -13,6 +13,7 @@ interface Invocation {
   /** Not yet validated. */
   options: Record<string, unknown>;
   json: boolean;
+  debug: boolean;
   help: boolean;
   version: boolean;
 }
@@ -52,6 +53,7 @@ export function flagsOf(action: Action): Flag[] {
       key,
     ): [string, z.ZodType] => [key, overridesSchema.shape[key]]),
     ["json", z.boolean().describe("Print JSON, for failures too")],
+    ["debug", z.boolean().describe("Print a line on stderr for each request")],
   ];
   return schemas.map(([key, schema]) => {
     const inner = schema instanceof z.ZodOptional
@@ -98,11 +100,20 @@ export function parseCommandLine(args: string[]): Invocation {
     throw unknownCommand(name);
   }
   const asksHelp = Boolean(help || first === "help");
-  const { json, ...options } = asksHelp ? { json: false } : {
-    ...readFlags(name, given, args),
-    ...readPositionals(name, rest),
-  } as Record<string, unknown>;
-  return { name, options, json: !!json, help: asksHelp, version: !!version };
+  const { json, debug, ...options } = asksHelp
+    ? { json: false, debug: false }
+    : {
+      ...readFlags(name, given, args),
+      ...readPositionals(name, rest),
+    } as Record<string, unknown>;
+  return {
+    name,
+    options,
+    json: !!json,
+    debug: !!debug,
+    help: asksHelp,
+    version: !!version,
+  };
 }
 
 function readFlags(

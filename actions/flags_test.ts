@@ -16,6 +16,7 @@ Deno.test("flags become the options of the library", () => {
       snapshotPath: "1",
     },
     json: true,
+    debug: false,
     help: false,
     version: false,
   });

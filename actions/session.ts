@@ -3,18 +3,18 @@
 
 import { dirname } from "@std/path";
 import { type Config, memoryFlags, permissionDenied } from "../disk/config.ts";
-import { makeFolder, makePrivate } from "../disk/files.ts";
+import { followLink, makeFolder, makePrivate } from "../disk/files.ts";
 import { acquireLock, type Lock } from "../disk/lock.ts";
-import { Client, OtherAccount } from "../github/client.ts";
-import { unavailable } from "../github/reply.ts";
+import { Client } from "../github/client.ts";
+import { OtherAccount, unavailable } from "../github/failures.ts";
 import { isNotCapable, PrWatchError } from "../model/errors.ts";
 import { emptySnapshot, type Snapshot } from "../model/snapshot.ts";
 import {
   isOfOtherHost,
+  keepCopy,
   loadAccount,
   type Loaded,
   markRecent,
-  quarantine,
   recentAccounts,
   saveSnapshot,
 } from "../snapshot.ts";
@@ -60,7 +60,7 @@ export async function transact<Result>(
   try {
     await makeFolder(dirname(main));
     if (dirname(main) === folder) await makePrivate(folder);
-    lock = await acquireLock(main, signal);
+    lock = await acquireLock(await followLink(main), signal);
     const { result, next, loaded } = await asViewer(
       context,
       work,
@@ -76,7 +76,10 @@ export async function transact<Result>(
     if (next?.account) {
       await markRecent(
         main,
-        { path: loaded.path, account: next.account },
+        {
+          isMain: loaded.path === await followLink(main),
+          account: next.account,
+        },
         lock,
       );
     }
@@ -96,16 +99,16 @@ export async function recall(config: Config): Promise<Snapshot> {
   if (!config.paths) throw permissionDenied();
   const main = config.paths.snapshot;
   const host = config.hostChosen ? config.hostname : undefined;
-  const { path, snapshot, flaw } = await recentAccounts(main)
+  const { path, snapshot, flaw, salvaged } = await recentAccounts(main)
     .then((all) =>
       loadAccount(main, all.find((it) => !host || it.host === host))
     )
     .catch(explain(config, []));
-  if (flaw) {
+  if (flaw && !salvaged) {
     throw new PrWatchError(
       "snapshot_unusable",
-      `${path} is corrupt (${flaw}). Repair it, or run a check, which sets ` +
-        "it aside and starts afresh.",
+      `${path} is corrupt (${flaw}). Repair it, or run a check, which keeps ` +
+        "a copy of it and starts afresh.",
     );
   }
   return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
@@ -113,7 +116,7 @@ export async function recall(config: Config): Promise<Snapshot> {
 
 /**
  * Only GitHub knows the account: this starts from the last one, and again if
- * that was wrong. With the lock, it sets a corrupt file aside.
+ * that was wrong. With the lock, it keeps a copy of a corrupt file.
  */
 async function asViewer<Result>(
   context: Context<never>,
@@ -134,15 +137,15 @@ async function asViewer<Result>(
     const loaded: Loaded = paths
       ? await loadAccount(paths.snapshot, account)
       : { path: "", snapshot: emptySnapshot() };
-    const { path, snapshot, flaw } = loaded;
-    if (flaw) {
-      const fate = lock
-        ? `It is kept as ${await quarantine(path)}, and pr-watch starts afresh.`
-        : "The next check sets it aside.";
-      notices.push(`${path} is corrupt (${flaw}). ${fate}`);
-    }
+    const { snapshot } = loaded;
+    if (loaded.flaw) notices.push(await reportFlaw(loaded, !!lock));
     const expected = snapshot.account ?? account;
-    const client = new Client({ ...context, host, expected });
+    const client = new Client({
+      ...context,
+      host,
+      expected,
+      troubles: snapshot.troubles,
+    });
     try {
       // One host's ids are never sent to another.
       if (isOfOtherHost(snapshot, host) && !account) {
@@ -159,6 +162,18 @@ async function asViewer<Result>(
   throw unavailable(
     "gh's account keeps changing. Try again when it is settled.",
   );
+}
+
+async function reportFlaw(
+  { path, flaw, salvaged }: Loaded,
+  mayWrite: boolean,
+): Promise<string> {
+  const copy = mayWrite
+    ? `It is kept as ${await keepCopy(path)}`
+    : "The next check keeps a copy of it";
+  return salvaged
+    ? `${path} has ${flaw}. ${copy}. All else in it is sound, and in use.`
+    : `${path} is corrupt (${flaw}). ${copy}, and pr-watch starts afresh.`;
 }
 
 /** Rethrows a failure with its remedy, and with the notices so far. */

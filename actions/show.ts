@@ -1,6 +1,6 @@
 // All that it takes to act on one pull request, read afresh. It consumes nothing.
-import { readWhole } from "../github/pulls.ts";
-import { unavailable } from "../github/reply.ts";
+import { unavailable } from "../github/failures.ts";
+import { readWhole } from "../github/keyed.ts";
 import { defined, present } from "../model/collections.ts";
 import { badUsage } from "../model/errors.ts";
 import { numberOf, repoOf } from "../model/keys.ts";
@@ -153,7 +153,9 @@ async function show(
     notices: present([
       ...notices,
       !pull.conversation && "GitHub withheld some comments, so none is shown.",
-      pull.gaps && "GitHub withheld some checks, or the merge state.",
+      pull.checksHidden && "gh's token cannot read some checks.",
+      pull.gaps &&
+      `GitHub fails on its ${pull.gaps.join(" and ")}, so this is not all.`,
     ]),
   });
 }

@@ -1,8 +1,8 @@
 // Asks, before a pull request is opened, whether it exists already.
 import * as z from "zod";
 import type { Client } from "../github/client.ts";
+import { unavailable } from "../github/failures.ts";
 import { Listing } from "../github/listing.ts";
-import { unavailable } from "../github/reply.ts";
 import { currentName } from "../github/repository.ts";
 import { MAX_WORDS, search } from "../github/search.ts";
 import { similarityShape } from "../housekeeping/findings.ts";
@@ -128,10 +128,11 @@ async function candidates(
 ): Promise<Pull[]> {
   const [[, plan]] = profile([{ title }]);
   const words = keywords(plan, MAX_WORDS);
+  const own = new Listing("open", ["body"]);
   const [name, [results], newest] = await Promise.all([
     currentName(client, repo),
     search(client, [{ repo, qualifiers: [], words, most: RESULTS }]),
-    client.ask(new Listing("open", ["body"]).askPage(NEWEST)),
+    own.read(client, () => own.found.length > 0, NEWEST),
   ]);
   if (typeof name !== "string") {
     throw new PrWatchError(

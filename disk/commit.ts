@@ -1,7 +1,7 @@
 // Replaces a file by a single rename, after its news was delivered.
 import fs from "node:fs/promises";
 import { dirname } from "@std/path";
-import { FILE_MODE, tryRemove } from "./files.ts";
+import { FILE_MODE, patiently, tryRemove } from "./files.ts";
 import type { Lock } from "./lock.ts";
 
 /**
@@ -15,13 +15,15 @@ export async function saveAfter(
   lock: Lock,
   deliver?: () => Promise<void>,
 ): Promise<void> {
-  const scratch = lock.scratchPath();
+  const scratch = lock.scratchPath(path);
   try {
     await writeSynced(scratch, `${JSON.stringify(value)}\n`);
     await lock.confirm();
     await deliver?.();
-    await lock.confirm();
-    await fs.rename(scratch, path);
+    await patiently(async () => {
+      await lock.confirm();
+      await fs.rename(scratch, path);
+    });
   } catch (error) {
     await tryRemove(scratch);
     throw error;
@@ -30,10 +32,13 @@ export async function saveAfter(
 }
 
 /** Writes a new file and resolves once it is on the disk. */
-async function writeSynced(path: string, text: string): Promise<void> {
-  const file = await fs.open(path, "wx", FILE_MODE);
+export async function writeSynced(
+  path: string,
+  content: string | Uint8Array,
+): Promise<void> {
+  const file = await patiently(() => fs.open(path, "wx", FILE_MODE));
   try {
-    await file.writeFile(text);
+    await file.writeFile(content);
     await file.sync();
   } finally {
     await file.close();

@@ -1,10 +1,14 @@
 // Reading and writing the JSON files of the state folder.
 import fs from "node:fs/promises";
-import { hasCode, mebibytes, tooLarge } from "../model/errors.ts";
+import { hasCode, mebibytes, PrWatchError, tooLarge } from "../model/errors.ts";
+import { oneLine } from "../model/text.ts";
+import { sleep } from "../model/time.ts";
 
 /** Only the user may read what is kept about their private repositories. */
 export const FILE_MODE = 0o600;
 const FOLDER_MODE = 0o700;
+/** The pauses before a retry add up to twice this. */
+const MAX_PAUSE_MS = 640;
 
 /** Gives `undefined` in place of a "no such file" error. */
 export function ifMissing(error: unknown): undefined {
@@ -12,7 +16,37 @@ export function ifMissing(error: unknown): undefined {
 }
 
 export async function exists(path: string): Promise<boolean> {
-  return await fs.stat(path).catch(ifMissing) !== undefined;
+  return await fs.lstat(path).catch(ifMissing) !== undefined;
+}
+
+/** The file that a symbolic link leads to, so that a rename leaves the link. */
+export async function followLink(path: string): Promise<string> {
+  const info = await fs.lstat(path).catch(ifMissing);
+  if (!info?.isSymbolicLink()) return path;
+  const target = await fs.realpath(path).catch(ifMissing);
+  if (target) return target;
+  throw new PrWatchError(
+    "snapshot_unusable",
+    `${path} is a link to ${
+      oneLine(await fs.readlink(path))
+    }, which does not exist. ` +
+      "Bring that file back, or remove the link to start afresh.",
+  );
+}
+
+/** On Windows, a virus scanner or an indexer can hold a file for a moment. */
+export async function patiently<T>(operation: () => Promise<T>): Promise<T> {
+  for (let pause = 20;; pause *= 2) {
+    try {
+      return await operation();
+    } catch (error) {
+      const held = ["EPERM", "EACCES", "EBUSY"].some((code) =>
+        hasCode(error, code)
+      );
+      if (!held || pause > MAX_PAUSE_MS) throw error;
+      await sleep(pause);
+    }
+  }
 }
 
 export async function makeFolder(path: string): Promise<void> {

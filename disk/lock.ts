@@ -7,7 +7,7 @@ import fs from "node:fs/promises";
 import { basename, dirname } from "@std/path";
 import { hasCode, PrWatchError } from "../model/errors.ts";
 import { sleep } from "../model/time.ts";
-import { FILE_MODE, ifMissing, tryRemove } from "./files.ts";
+import { FILE_MODE, ifMissing, patiently, tryRemove } from "./files.ts";
 
 const HEARTBEAT_MS = 1000;
 const POLL_MS = 50;
@@ -16,8 +16,9 @@ const POLLS_UNTIL_DEAD = 5000 / POLL_MS;
 const POLLS_UNTIL_BUSY = 60_000 / POLL_MS;
 
 export interface Lock {
-  /** A fresh path for a file that a later holder would remove. */
-  scratchPath(): string;
+  /** A fresh path, from which a file can be renamed to `target`. */ scratchPath(
+    target: string,
+  ): string;
   /** Throws if another process took this lock over. */
   confirm(): Promise<void>;
   release(): Promise<void>;
@@ -56,7 +57,9 @@ async function claim(file: string, dead: Beats): Promise<Lock | undefined> {
   const path = lockPath(file, number);
   const token = crypto.randomUUID();
   try {
-    await fs.writeFile(path, token, { flag: "wx", mode: FILE_MODE });
+    await patiently(() =>
+      fs.writeFile(path, token, { flag: "wx", mode: FILE_MODE })
+    );
   } catch (error) {
     if (hasCode(error, "EEXIST")) return undefined;
     await tryRemove(path);
@@ -96,7 +99,11 @@ function hold(file: string, path: string, token: string): Lock {
   const isMine = async (): Promise<boolean> =>
     await fs.readFile(path, "utf8").catch(ifMissing) === token;
   return {
-    scratchPath: () => `${file}.tmp.${crypto.randomUUID()}`,
+    // A later holder removes what is named after its file.
+    scratchPath: (target) =>
+      `${
+        dirname(target) === dirname(file) ? file : target
+      }.tmp.${crypto.randomUUID()}`,
     async confirm(): Promise<void> {
       if (await isMine()) return;
       throw new PrWatchError(

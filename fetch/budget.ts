@@ -7,6 +7,7 @@ import {
   ENDING,
   type Want,
 } from "../github/fields.ts";
+import type { Meter } from "../github/meter.ts";
 import { append, chunk, sum } from "../model/collections.ts";
 import type { Entry, Tracked } from "../model/snapshot.ts";
 import { compareTimes } from "../model/time.ts";
@@ -15,7 +16,7 @@ import { isTalkOutdated } from "../rules/reading.ts";
 import type { Progress } from "./collected.ts";
 import { nextAspects, probeAspects, unsettledAspects } from "./plan.ts";
 
-/** In ms of estimated server time, counted from the start of a check. */
+/** In ms of server time, counted from the start of a check. */
 export const BUDGET = {
   /** Up to here the first wave probes. */
   probe: 44_000,
@@ -35,17 +36,11 @@ const PROBED_FINISHED = 5;
 /** Merged pull requests that one check looks at for what leaves no other sign. */
 const MERGED_A_CHECK = 8;
 
-interface Wave {
-  wants: Want[];
-  /** Whether nothing had to be left for a later wave or check. */
-  complete: boolean;
-}
-
-/** What the first wave reads by id. */
+/** What the first wave reads by id, and whether that is every open entry. */
 export function planProbes(
   entries: Tracked[],
   moment: Moment,
-): Wave {
+): { wants: Want[]; complete: boolean } {
   const { scan, isIgnored } = moment;
   const known = entries.filter((it): it is Tracked & { id: string } => !!it.id);
   const open = known.filter(({ state }) => state === "OPEN");
@@ -84,12 +79,12 @@ export function planProbes(
   return { wants: afford(wants, BUDGET.probe - listing), complete };
 }
 
-/** What a later wave reads, after `spent` ms. */
+/** What a later wave reads. */
 export function planFollowUp(
   all: Progress[],
-  spent: number,
+  meter: Meter,
   moment: Moment,
-): Wave {
+): Want[] {
   const [urgent, fresh]: Want[][] = [[], []];
   for (const progress of inRotation(all)) {
     const { pull, entry, asked } = progress;
@@ -100,17 +95,14 @@ export function planFollowUp(
     const isUrgent = moved || asked.length > 0 || pull.state !== "OPEN";
     (isUrgent ? urgent : fresh).push(wantOf(pull.id, aspects, entry));
   }
-  const wants = afford(urgent, BUDGET.finish - spent);
+  const wants = afford(urgent, meter.room(BUDGET.finish));
   // Outcomes are read whatever the budget.
   const endings = urgent.slice(wants.length)
     .filter(({ aspects }) => aspects.includes("ending"))
     .map(({ id }) => wantOf(id, ENDING));
-  const room = BUDGET.start - spent - sum(wants.map(costOf));
+  const room = meter.room(BUDGET.start) - sum(wants.map(costOf));
   wants.push(...afford(fresh, Math.min(room, MAX_START)));
-  return {
-    wants: [...wants, ...endings],
-    complete: wants.length === urgent.length + fresh.length,
-  };
+  return [...wants, ...endings];
 }
 
 /** A few of these, and the next few at the next check. */
@@ -122,7 +114,7 @@ export function inTurn<T>(items: T[], { check }: Moment): T[] {
 /** What a wave asks again of those whose mergeability GitHub is computing. */
 export function planSettling(
   all: Progress[],
-  spent: number,
+  meter: Meter,
   moment: Moment,
 ): Want[] {
   const wants = all.map((it) =>
@@ -130,7 +122,7 @@ export function planSettling(
   );
   return afford(
     wants.filter(({ aspects }) => aspects.length),
-    BUDGET.finish - spent,
+    meter.room(BUDGET.finish),
   );
 }
 

@@ -1,5 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { ENDING } from "../github/fields.ts";
+import { Meter } from "../github/meter.ts";
+import { PrWatchError } from "../model/errors.ts";
 import { aMoment, aPull, day } from "../testing/models.ts";
 import { planFollowUp } from "./budget.ts";
 
@@ -10,11 +12,14 @@ Deno.test("an outcome is read whatever the budget, and nothing else is", () => {
     asked: [],
   };
   assertEquals(
-    planFollowUp([{ pull: aPull(), asked: [] }, closed], 60_000, aMoment()),
-    {
-      wants: [{ id: "closed", aspects: ENDING, threads: undefined }],
-      complete: false,
-    },
+    planFollowUp(
+      [{ pull: aPull(), asked: [] }, closed],
+      Object.assign(new Meter(), {
+        limit: new PrWatchError("rate_limited", "Out"),
+      }),
+      aMoment(),
+    ),
+    [{ id: "closed", aspects: ENDING, threads: undefined }],
   );
 });
 
@@ -23,7 +28,7 @@ Deno.test("what is unread goes by the most recently active", () => {
     pull: aPull({ id: `${n}`, updatedAt: day(n) }),
     asked: [],
   }));
-  assertEquals(planFollowUp(all, 0, aMoment()).wants.map(({ id }) => id), [
+  assertEquals(planFollowUp(all, new Meter(), aMoment()).map(({ id }) => id), [
     "3",
     "2",
     "1",

@@ -2,15 +2,17 @@
 // and probes what is known, side by side; later waves follow up on what moved.
 import { type Client, LANES } from "../github/client.ts";
 import { ENDING, type Want } from "../github/fields.ts";
-import { findByKey, readPulls } from "../github/pulls.ts";
+import { findByKey } from "../github/keyed.ts";
+import { readPulls } from "../github/pulls.ts";
 import type { Fetched } from "../model/pull.ts";
 import type { Policy } from "../model/settings.ts";
 import { entriesOf, type Snapshot, type Tracked } from "../model/snapshot.ts";
 import { sleep } from "../model/time.ts";
 import { type Moment, momentOf } from "../rules/moment.ts";
-import { planFollowUp, planProbes, planSettling } from "./budget.ts";
+import { BUDGET, planFollowUp, planProbes, planSettling } from "./budget.ts";
 import { Collected } from "./collected.ts";
 import { Discovery, latestCount } from "./discover.ts";
+import { nextAspects } from "./plan.ts";
 import { planReleases, proveReleases } from "./releases.ts";
 
 const MAX_WAVES = 7;
@@ -24,19 +26,12 @@ const ROTATION_NOTICE =
   "complete; turns and comments are read in rotation, most recently active " +
   "first, and later checks fill them in.";
 
-/** What was read, and what the user should know about the rest. */
-export interface Changes extends Fetched {
-  notices: string[];
-  /** Why GitHub gave no answer for some pull request. */
-  failure?: string;
-}
-
 export async function fetchChanges(
   client: Client,
   snapshot: Snapshot,
   policy: Policy,
   now: Date,
-): Promise<Changes> {
+): Promise<Fetched> {
   const seen = new Collected(snapshot);
   const discovery = await firstWave(
     client,
@@ -55,17 +50,23 @@ export async function fetchChanges(
 
   await discovery.reconcile(seen.tally(moment()));
   seen.addListed(discovery.pulls);
-  let complete = await followUp(client, seen, moment);
+  await followUp(client, seen, moment);
   if (await settle(client, seen, moment())) {
-    complete &&= await followUp(client, seen, moment);
+    await followUp(client, seen, moment);
   }
+  const last = moment();
+  const unfinished = seen.progress(last).filter((it) =>
+    nextAspects(it, last).length
+  );
+  for (const { pull } of unfinished) seen.dropStatus(pull);
   const releases = await proveReleases(
     client,
     seen,
     discovery.releases,
-    moment(),
+    last,
   );
 
+  const { limit } = client.meter;
   return {
     account: client.account,
     readAt: client.readAt,
@@ -74,12 +75,14 @@ export async function fetchChanges(
     refusals: seen.refusals,
     proofs: releases.proofs,
     reach: discovery.reach,
-    failure: Object.values(seen.refusals).find(({ cause }) => cause)?.cause,
+    troubles: client.troubles.all,
     notices: [
-      ...discovery.notices,
-      ...seen.notices(now),
-      ...releases.notices,
-      ...complete ? [] : [ROTATION_NOTICE],
+      ...seen.notices(discovery.refusals, last),
+      ...limit
+        ? [
+          `GitHub's rate limit ended this check early, and lasts until ${limit.resetAt}. The next check reads the rest.`,
+        ]
+        : [...releases.notices, ...unfinished.length ? [ROTATION_NOTICE] : []],
     ],
   };
 }
@@ -105,7 +108,7 @@ async function firstWave(
       latest,
       planReleases(entries, latest, moment),
     ),
-    readPulls(client, wants, LANES - 1),
+    readPulls(client, wants, { lanes: LANES - 1, budget: BUDGET.probe }),
     findByKey(client, keys),
   ]);
   seen.addRead(wants, probed);
@@ -114,27 +117,25 @@ async function firstWave(
   return discovery;
 }
 
-/** Reads on until all is known. Tells whether the budget allowed that. */
+/** Reads on until all is known, or the budget is used up. */
 async function followUp(
   client: Client,
   seen: Collected,
   momentNow: () => Moment,
-): Promise<boolean> {
-  for (let wave = 2; wave <= MAX_WAVES; wave++) {
+): Promise<void> {
+  for (let wave = 2; wave <= MAX_WAVES && !client.meter.limit; wave++) {
     const moment = momentNow();
     // Absence from a listing is no outcome: whatever is missing is looked up.
     const missing = seen.missing.filter(({ key }) => !moment.isIgnored(key))
       .map(({ id }): Want => ({ id, aspects: ENDING }));
-    const plan = planFollowUp(
-      seen.progress(moment),
-      client.meter.spent,
-      moment,
-    );
-    const wants = [...missing, ...plan.wants];
-    if (!wants.length) return plan.complete;
-    seen.addRead(wants, await readPulls(client, wants));
+    const wants = [
+      ...missing,
+      ...planFollowUp(seen.progress(moment), client.meter, moment),
+    ];
+    const found = await readPulls(client, wants, { budget: BUDGET.finish });
+    if (!found.size) return;
+    seen.addRead(wants, found);
   }
-  return false;
 }
 
 /** Asks again while mergeability is unknown. Tells whether it had to. */
@@ -147,12 +148,15 @@ async function settle(
   for (const [round, pause] of SETTLE_PAUSES.entries()) {
     const wants = planSettling(
       seen.progress(moment),
-      client.meter.spent,
+      client.meter,
       moment,
     );
     if (!wants.length || performance.now() + pause > deadline) return round > 0;
     await sleep(pause);
-    seen.addRead(wants, await readPulls(client, wants));
+    seen.addRead(
+      wants,
+      await readPulls(client, wants, { budget: BUDGET.finish }),
+    );
   }
   return true;
 }

@@ -2,10 +2,15 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { sum } from "../model/collections.ts";
 import { render } from "../output/terminal.ts";
 import { contributor } from "../testing/accounts.ts";
-import { failureOf, hurry, skipPauses, test } from "../testing/harness.ts";
+import { REFUSALS } from "../testing/fake_github.ts";
+import { failureOf, skipPauses, test } from "../testing/harness.ts";
 
 test("no change and plain merges take one wave, and reviews two", async ({ world, check, github, news }) => {
-  const pulls = await contributor(world, { open: 30, finished: 200 }, check);
+  const pulls = await contributor(
+    world,
+    { open: 30, finished: 200 },
+    () => check(),
+  );
   await check();
   assertEquals([await news(), github.waves], [[], 1]);
   for (const pull of pulls.slice(0, 5)) pull.merge();
@@ -156,8 +161,12 @@ test("an Enterprise Server that lacks fields gets the reduced query", async ({ w
   ];
   const { account, counts } = await check({ hostname: "ghe.example" });
   assertEquals([account, counts.you, counts.ready], ["ghe.example/ada", 1, 1]);
-  using _ = hurry(20);
   github.lacks.push("PullRequest.mergeable");
+  assertMatch(
+    (await check({ hostname: "ghe.example" })).notices[0],
+    /fails on the merge state/,
+  );
+  github.lacks.push("PullRequest.title");
   assertMatch(
     (await failureOf(check({ hostname: "ghe.example" }))).message,
     /lacks a field/,
@@ -186,11 +195,11 @@ test("other people's text reaches GraphQL only as variables", async ({ world, ch
 
 test("a new one whose turn could not be read gets it later", async ({ world, check, news, github }) => {
   await check();
-  world.open("a/b", "A").ci({ lint: "FAILURE" }).comment("ci[bot]", "Failed");
+  world.open("a/b", "A").comment("mia", "Why?");
   github.deny = (field) => field === "IssueComment.body" && "INTERNAL";
   assertEquals(await news(), ["new a/b#1"]);
   github.deny = undefined;
-  assertEquals(await news(), ["needs_you a/b#1"]);
+  assertEquals(await news(), ["needs_you a/b#1", "comment a/b#1"]);
 });
 
 for (const field of ["PullRequest.mergeStateStatus", "PullRequest.mergeable"]) {
@@ -209,29 +218,6 @@ for (const field of ["PullRequest.mergeStateStatus", "PullRequest.mergeable"]) {
     assertEquals(await news(), ["closed a/b#1"]);
   });
 }
-
-test("one pull request that GitHub always fails on is a notice", async ({ world, check, github }) => {
-  using _ = hurry(20);
-  const [heavy, other] = Array.from(
-    { length: 30 },
-    () => world.open("a/b", "A"),
-  );
-  await check();
-  other.merge();
-  github.deny = (field, source) =>
-    source === heavy && field === "PullRequest.comments" &&
-    "RESOURCE_LIMITS_EXCEEDED";
-  const { deltas, notices } = await check();
-  assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
-  assertMatch(notices.join(), /Cannot read a\/b#1 /);
-  assertMatch(
-    (await failureOf(check())).message,
-    /after 4 tries.*Cannot read a\/b#1 /,
-  );
-  heavy.comment("zed", "Bye");
-  heavy.close();
-  assertEquals((await check()).deltas.map(({ kind }) => kind), ["closed"]);
-});
 
 test("with unreadable commits, a new head is still a push", async ({ world, check, github }) => {
   const pull = world.open("a/b", "A");
@@ -256,4 +242,77 @@ test("many threads leave room for what just moved", async ({ world, check, news,
   world.open("c/d", "New").comment("zed", "Hello");
   assertEquals(await news(), ["comment c/d#1", "new c/d#1"]);
   assert(sum(github.requests.map(({ ms }) => ms)) < 55_000);
+});
+
+for (
+  const [open, slowness, threads] of [[500, 1.5, 0], [300, 2.5, 0], [
+    300,
+    1,
+    30,
+  ]]
+) {
+  test(`a first check of ${open} with ${threads} threads each ends at ${slowness} times the model`, async ({ world, check, github }) => {
+    for (let i = 0; i < open; i++) {
+      world.open("a/b", "A").review(
+        "mia",
+        "COMMENTED",
+        "",
+        Array(threads).fill("Nit"),
+      );
+    }
+    github.slowness = slowness;
+    const first = await check();
+    assertEquals(first.deltas.length, open);
+    assert(first.counts.unknown < open);
+    assertMatch(
+      first.notices.join(),
+      /rate limit ended this check early, and lasts until 2026|rotation/,
+    );
+    await check();
+    await check();
+    assertEquals((await check()).counts.unknown, 0);
+  });
+}
+
+test("a rate limit after the listings loses nothing, and tells no turn by halves", async ({ world, check, news, github }) => {
+  const [merged, closed, approved] = ["A", "B", "C"].map((it) =>
+    world.open("a/b", it)
+  );
+  await check();
+  merged.merge();
+  closed.close();
+  approved.approve();
+  approved.held = true;
+  github.fault = () => github.requests.length >= 2 && REFUSALS.rateLimited;
+  const { deltas, notices } = await check();
+  assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
+  assertMatch(notices.join(), /until 2026-09-01T11:00/);
+  github.fault = undefined;
+  assertEquals(await news(), ["closed a/b#2", "comment a/b#3"]);
+});
+
+test("what became ready after a first check that did not reach it is told", async ({ world, check, news, github }) => {
+  const [running, green] = [
+    world.open("a/b", "A").ci({ test: null }),
+    world.open("a/b", "B"),
+  ];
+  running.approve();
+  green.approve();
+  github.fault = () => github.requests.length >= 1 && REFUSALS.rateLimited;
+  await check();
+  github.fault = undefined;
+  world.wait(0.1);
+  running.ci({ test: "SUCCESS" });
+  assertEquals(await news(), ["ready a/b#1"]);
+});
+
+test("a quiet check reads no conversation, however much is unanswered", async ({ world, check, github, news }) => {
+  for (let i = 0; i < 300; i++) {
+    const pull = world.open("a/b", "A");
+    pull.comment("mia", "Why?");
+    pull.review("mia", "CHANGES_REQUESTED", "No", ["Nit"]);
+  }
+  await check();
+  assertEquals([await news(), github.waves], [[], 1]);
+  assert(sum(github.requests.map(({ points }) => points)) <= 30);
 });

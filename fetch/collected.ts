@@ -1,9 +1,17 @@
 // What one check has seen so far, and the notices about what it could not.
 import type { Aspect, Want } from "../github/fields.ts";
-import { append, defined, groupBy } from "../model/collections.ts";
-import { type Found, isPull, type Pull, type Refusal } from "../model/pull.ts";
+import { hiddenNotices } from "../github/listing.ts";
+import { append, defined, unique } from "../model/collections.ts";
+import {
+  type Found,
+  type Gap,
+  isOutdated,
+  isPull,
+  overlay,
+  type Pull,
+  type Refusal,
+} from "../model/pull.ts";
 import { identify, type Snapshot, type Tracked } from "../model/snapshot.ts";
-import { listSome } from "../model/text.ts";
 import type { Moment } from "../rules/moment.ts";
 import { isAside } from "../rules/standing.ts";
 import { type Due, dueOf } from "../rules/watermark.ts";
@@ -27,7 +35,6 @@ export class Collected {
   #entries?: Map<string, Tracked>;
   #pulls = new Map<string, Pull>();
   #asked = new Map<string, Aspect[][]>();
-  #checksHidden = false;
 
   constructor(snapshot: Snapshot) {
     this.#snapshot = snapshot;
@@ -53,7 +60,9 @@ export class Collected {
 
   /** Of all that were seen, but for ignored repositories. */
   progress(moment: Moment): Progress[] {
-    return this.#join(moment).filter(({ pull }) => !moment.isIgnored(pull.key));
+    return this.#join(moment).filter(({ pull, entry }) =>
+      !moment.isIgnored(pull.key) && !isOutdated(pull, entry ?? pull)
+    );
   }
 
   /** How many were seen open, and by how many the finished should have grown. */
@@ -71,13 +80,15 @@ export class Collected {
     return { open, ended };
   }
 
-  /** Adds rows of a listing. What was read by id takes precedence. */
+  /** Adds rows of a listing. What was read by id takes precedence, unless outdated. */
   addListed(pulls: Pull[]): void {
     for (const pull of pulls) {
       const read = this.#pulls.get(pull.id);
       this.#pulls.set(
         pull.id,
-        read ? defined({ revert: pull.revert, ...read }) : pull,
+        read && !isOutdated(read, pull)
+          ? defined({ revert: pull.revert, ...read })
+          : pull,
       );
     }
   }
@@ -91,41 +102,58 @@ export class Collected {
     }
   }
 
+  /** What the budget left unread counts as not asked. */
   addRead(wants: Want[], answers: Map<string, Found>): void {
     for (const { id, aspects } of wants) {
-      append(this.#asked, id, aspects);
       const found = answers.get(id);
+      if (!found) continue;
+      append(this.#asked, id, aspects);
       if (!isPull(found)) {
-        if (found) this.refusals[id] = found;
+        this.refusals[id] = found;
         continue;
       }
-      this.#pulls.set(id, overlay(this.#pulls.get(id), { ...found, id }));
-      this.#checksHidden ||= !!found.gaps?.includes("checks");
-      const reason = aspects.includes("talk") && !found.conversation
-        ? "comments are hidden"
-        : found.gaps?.includes("mergeState") &&
-          "GitHub fails on its merge state or CI";
-      if (reason) this.refusals[id] = { code: "failed", reason };
+      const hidden = aspects.includes("talk") && !found.conversation;
+      const gaps = hidden
+        ? unique<Gap>([...found.gaps ?? [], "comments"])
+        : found.gaps;
+      this.#pulls.set(
+        id,
+        overlay(this.#pulls.get(id), defined({ ...found, id, gaps })),
+      );
     }
   }
 
-  /** Nothing is said of what is out of sight and finished or put away. */
-  notices(now: Date): string[] {
-    const refused = Object.entries(this.refusals).flatMap(
-      ([id, { reason }]) => {
-        const entry = this.entries.get(id);
-        const wanted = entry?.state === "OPEN" && !isAside(entry, now);
-        const key = this.#pulls.get(id)?.key ?? (wanted && entry.key);
-        return key ? { key, reason } : [];
-      },
+  /** Withholds the turn of a pull request that was read only in part. */
+  dropStatus({ id }: Pull): void {
+    const pull = this.#pulls.get(id);
+    if (pull) this.#pulls.set(id, defined({ ...pull, status: undefined }));
+  }
+
+  /** Nothing is said of what is ignored, or out of sight and finished or put away. */
+  notices(listed: Refusal[], { now, isIgnored }: Moment): string[] {
+    const refused = Object.entries(this.refusals).flatMap(([id, refusal]) => {
+      const entry = this.entries.get(id);
+      const wanted = entry?.state === "OPEN" && !isAside(entry, now);
+      const key = this.#pulls.get(id)?.key ?? (wanted && entry.key);
+      return key ? { ...refusal, key } : [];
+    });
+    const partial = this.pulls.flatMap(({ key, gaps }): Refusal[] =>
+      gaps
+        ? [{
+          code: "failed",
+          key,
+          reason: `GitHub fails on the ${
+            gaps.join(" and the ")
+          }; the rest was read`,
+        }]
+        : []
     );
-    const notices = [...groupBy(refused, (it) => it.reason)].map(
-      ([reason, group]) => {
-        const keys = listSome(group.map((it) => it.key).sort(), 3);
-        return `Cannot read ${keys} (${reason}). Every check tries again.`;
-      },
+    const notices = hiddenNotices(
+      [...listed, ...refused, ...partial].filter(({ key }) =>
+        !key || !isIgnored(key)
+      ),
     );
-    if (this.#checksHidden) {
+    if (this.pulls.some(({ checksHidden }) => checksHidden)) {
       notices.push(
         "gh's token cannot read some checks, so CI results may be missing. " +
           "A token from `gh auth login` can read them.",
@@ -145,14 +173,4 @@ export class Collected {
       };
     });
   }
-}
-
-/** A later answer, with what an earlier one had that can still be true. */
-function overlay(earlier: Pull | undefined, later: Pull): Pull {
-  if (earlier?.state !== later.state || earlier.closedAt !== later.closedAt) {
-    return defined({ conversation: earlier?.conversation, ...later });
-  }
-  const kept = earlier.commit === later.commit ? earlier.status : undefined;
-  const status = (kept ?? later.status) && { ...kept, ...later.status };
-  return defined({ ...earlier, ...later, status });
 }

@@ -1,10 +1,11 @@
 // The listing half of a check's first wave. It reads only the newest of each
 // list, and reads on where GitHub's totals show that something is missing.
 import type { Client } from "../github/client.ts";
-import { hiddenNotices, Listing } from "../github/listing.ts";
+import { Listing } from "../github/listing.ts";
 import { both, type Write } from "../github/query.ts";
 import { askReleases, type ReleaseList } from "../github/releases.ts";
-import type { Pull, Reach } from "../model/pull.ts";
+import { hasCode } from "../model/errors.ts";
+import type { Pull, Reach, Refusal } from "../model/pull.ts";
 import type { Entry, Scan } from "../model/snapshot.ts";
 import { earliest, EPOCH } from "../model/time.ts";
 import { baselineStart, reachOf, scanStart } from "../rules/watermark.ts";
@@ -48,16 +49,18 @@ export class Discovery {
     const [client, open, finished] = [this.#client, this.#open, this.#finished];
     const [pages, lists] = await client.ask(both(
       both(
-        open.askPage(allOpen ? 100 : NEWEST_OPEN),
+        open.askPage(client, allOpen ? 100 : NEWEST_OPEN),
         this.#scan
-          ? finished.askPage(latest, ["revert"])
-          : finished.askPage(100),
+          ? finished.askPage(client, latest, ["revert"])
+          : finished.askPage(client, 100),
       ),
       // Releases are left out of a retry, so that they can never fail a check.
       (draft) => (draft.attempt ? askReleases([]) : releases)(draft),
     ));
-    open.add(pages[0]);
-    finished.add(pages[1]);
+    await Promise.all([
+      open.add(client, pages[0]),
+      finished.add(client, pages[1]),
+    ]);
     this.releases = lists;
     this.#newest = reachOf(this.pulls).newest;
     await Promise.all([
@@ -78,23 +81,24 @@ export class Discovery {
     const [client, open, finished] = [this.#client, this.#open, this.#finished];
     const { finished: before = Infinity, floor = EPOCH } = this.#scan ?? {};
     await Promise.all([
-      open.total !== seen.open && open.read(client),
+      // Absence from this list is no outcome, so a rate limit may cut it short.
+      open.total !== seen.open && open.read(client).catch((error) => {
+        if (!hasCode(error, "rate_limited")) throw error;
+      }),
       finished.total > before + seen.ended &&
       finished.read(client, () => finished.reaches(floor)),
     ]);
   }
 
-  get notices(): string[] {
-    return hiddenNotices([
-      ...this.#open.hidden(),
-      ...this.#finished.hidden(this.#from),
-    ]);
+  /** Why some that may have news are not shown. */
+  get refusals(): Refusal[] {
+    return [...this.#open.hidden(), ...this.#finished.hidden(this.#from)];
   }
 
   get reach(): Reach {
     return {
       newest: this.#newest,
-      hidden: this.notices.length > 0,
+      hidden: this.refusals.length > 0,
       endingHidden: this.#finished.hidden(this.#from).length > 0,
       finished: this.#finished.total,
     };

@@ -29,9 +29,9 @@ export function probeAspects(entry: Entry, { policy, now }: Moment): Aspect[] {
   const { reading } = entry.open ?? {};
   const status = statusAspects(situationOf(entry, policy, now));
   if (!reading) return [...TALK, ...status, "suites"];
-  if (reading.talk.volatile) return [...TALK, ...status];
+
   return present<Aspect>([
-    "pulse",
+    reading.talk.reactions === undefined ? "pulse" : "reactions",
     ...status,
     reading.talk.resolved !== "" && "resolved",
   ]);
@@ -62,14 +62,11 @@ export function nextAspects(progress: Progress, moment: Moment): Aspect[] {
   // The sign that a closed pull request landed can come after the close.
   const mayHaveLanded = entry?.ending?.outcome?.kind === "closed" &&
     entry.updatedAt !== pull.updatedAt;
-  // It is asked again by itself if it failed along with the conversation.
   const ending = (due?.outcome || due?.baseline || mayHaveLanded) &&
-    !pull.outcome && !asked.some((it) => it.join() === "ending");
+    !pull.outcome && !asked.flat().includes("ending");
   const talk = due?.remarks && !asked.flat().includes("talk");
   return [
-    ...ending
-      ? asked.flat().includes("ending") ? ["ending" as const] : ENDING
-      : [],
+    ...ending ? ENDING : [],
     ...talk ? [...TALK, "revert" as const] : [],
   ];
 }
@@ -99,7 +96,12 @@ function nextWhileOpen(progress: Progress, moment: Moment): Aspect[] {
       "protection",
     ]);
   }
-  const missing = statusAspects(situation).filter((it) => !done.includes(it));
+  const needed = statusAspects(situation);
+  // Only the end of CI tells whether it was ready before the first check.
+  if (entry?.open?.told?.foundAt && needed.includes("mergeState")) {
+    needed.push("runs");
+  }
+  const missing = needed.filter((it) => !done.includes(it));
   // Runs come inside a rollup, and a new run may have replaced a whole suite.
   if (missing.includes("runs")) missing.push("status", "suites");
   if (missing.includes("baseRuns")) missing.push("base");

@@ -212,7 +212,7 @@ async function compareAll(
 ): Promise<boolean> {
   let settled = 0;
   for (let left = merges; left.length;) {
-    const room = Math.max(BUDGET.releases - client.meter.spent, 0);
+    const room = client.meter.room(BUDGET.releases);
     const questions = left.flatMap((merge) => {
       const { repo, releases } = lists.get(merge) ?? {};
       if (!repo || !releases) return [];

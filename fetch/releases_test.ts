@@ -115,7 +115,10 @@ test("one release is reported for all that it contains, also after a rename", as
   await check();
   world.repo("a/b").rename("a/c");
   world.repo("a/c").release("v1");
-  assertEquals([(await news()).length, await news()], [30, []]);
+  const released = (await news()).filter((it) =>
+    it.startsWith("released a/c#")
+  );
+  assertEquals([released.length, await news()], [30, []]);
 });
 
 test("a revert is reported once, and a release that has both is not", async ({ world, check, news }) => {

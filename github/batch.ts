@@ -1,7 +1,6 @@
 // Spreads many small questions over few requests that finish together.
 import * as z from "zod";
 import { groupBy, sum } from "../model/collections.ts";
-import { hasCode } from "../model/errors.ts";
 import type { Refusal } from "../model/pull.ts";
 import { type Client, LANES } from "./client.ts";
 import type { Draft, Query } from "./query.ts";
@@ -44,29 +43,23 @@ export function deal<T>(
   return batches.map(({ items }) => items).filter((items) => items.length);
 }
 
-/**
- * Asks about all items. A batch that fails goes on in smaller pieces, and an
- * item that fails by itself goes to `rescue`.
- */
+/** Asks about all items. A batch that fails goes on in smaller pieces. */
 export async function askInBatches<T, R>(
   client: Client,
   batches: T[][],
   write: (batch: T[], draft: Draft) => Query<R[]>,
-  rescue?: (item: T, error: unknown) => Promise<R>,
 ): Promise<R[]> {
   const drain = async (items: T[]): Promise<R[]> => {
     const results: R[] = [];
     for (let size = items.length; results.length < items.length;) {
       const rest = items.slice(results.length);
       const most = Math.min(Math.max(size, MIN_ITEMS), rest.length);
-      const answers = await client.ask((draft) => {
-        size = draft.isLast ? 1 : draft.shrink(most);
-        return write(rest.slice(0, size), draft);
-      }).catch(async (error) => {
-        if (!rescue || !hasCode(error, "github_unavailable")) throw error;
-        return [await rescue(rest[0], error)];
-      });
-      results.push(...answers);
+      results.push(
+        ...await client.ask((draft) => {
+          size = draft.isLast ? 1 : draft.shrink(most);
+          return write(rest.slice(0, size), draft);
+        }),
+      );
     }
     return results;
   };

@@ -2,13 +2,23 @@
 // of server time, and smaller after a failure.
 import * as z from "zod";
 import type { GhRunner } from "../gh.ts";
-import { hasCode, messageOf, PrWatchError } from "../model/errors.ts";
-import type { Account } from "../model/pull.ts";
+import { defined } from "../model/collections.ts";
+import { PrWatchError } from "../model/errors.ts";
+import type { Account, Trouble } from "../model/pull.ts";
 import { oneLine } from "../model/text.ts";
 import { earliest, sleep } from "../model/time.ts";
-import { Meter } from "./meter.ts";
-import { ATTEMPTS, compose, type Write } from "./query.ts";
-import { parseReply, type Reply, unavailable, UnknownField } from "./reply.ts";
+import {
+  causeOf,
+  explainFailure,
+  mayPass,
+  OtherAccount,
+  unavailable,
+  UnknownField,
+} from "./failures.ts";
+import { type Load, Meter, SERVER_TIMEOUT_MS } from "./meter.ts";
+import { ATTEMPTS, compose, type Query, type Write } from "./query.ts";
+import { parseReply, type Reply } from "./reply.ts";
+import { Troubles } from "./troubles.ts";
 
 /** Requests under way at once. */
 export const LANES = 6;
@@ -23,20 +33,37 @@ interface ClientOptions {
   signal?: AbortSignal;
   /** The account that the caller's memory belongs to, if any. */
   expected?: Account;
-  /** Hears how many requests were answered. */
+  /** What earlier checks could not read. */
+  troubles?: Trouble[];
   onProgress?(requests: number): void;
+  onRequest?(trace: Trace): void;
 }
 
-/** Thrown where gh is logged in as another account than was expected. */
-export class OtherAccount extends Error {
-  readonly account: Account;
-
-  constructor(account: Account) {
-    super(`gh is logged in as ${account.login}`);
-    this.account = account;
-  }
+/** One request, with nothing in it that anybody wrote. */
+export interface Trace {
+  /** The name of its query. */
+  name: string;
+  /** Its response time. */
+  ms: number;
+  /** What it took from GitHub's hourly allowance, if GitHub says. */
+  points?: number;
+  /** The type and the path of each error in the answer. */
+  errors: string[];
+  /** Why it gave no usable answer. */
+  failure?: string;
 }
 
+/** For a request that may well fail. By default it gets all its tries. */
+export interface Caution {
+  /** Fewer tries, and none after one that timed out. */
+  tries?: number;
+  /** Starts with the smaller pages of a second try. */
+  small?: boolean;
+  /** The server time to keep free in case it times out, in ms. */
+  risk?: number;
+}
+
+const pointsSchema = z.object({ cost: z.number() }).optional().catch(undefined);
 const viewerSchema = z.object({
   id: z.string(),
   login: z.string().transform(oneLine),
@@ -44,10 +71,12 @@ const viewerSchema = z.object({
 
 export class Client {
   readonly meter = new Meter();
+  readonly troubles: Troubles;
   #readAt: string;
   #options: ClientOptions;
   #account?: Account;
   #reduced = false;
+  #asking?: Promise<void>;
   #answered = 0;
   #closed = new AbortController();
   #running = new Set<AbortController>();
@@ -58,6 +87,7 @@ export class Client {
 
   constructor(options: ClientOptions) {
     this.#options = options;
+    this.troubles = new Troubles(options.troubles);
     this.#account = options.expected;
     this.#readAt = options.now().toISOString();
     options.signal?.throwIfAborted();
@@ -82,41 +112,56 @@ export class Client {
     for (const run of this.#running) run.abort(reason);
   }
 
-  /** Asks only who is logged in. */
+  /** Asks only who is logged in, which fails only in an outage. */
   async whoAmI(): Promise<Account> {
-    await this.ask(() => ({ name: "Viewer", fields: "", cost: 0, read() {} }));
+    await (this.#asking ??= this.ask(() => ({
+      name: "Viewer",
+      fields: "",
+      cost: 0,
+      read() {},
+    }))
+      .finally(() => this.#asking = undefined));
     return this.account;
   }
 
   /** Sends a query, written anew for each try. */
-  async ask<T>(write: Write<T>): Promise<T> {
-    for (let attempt = 0;;) {
+  async ask<T>(
+    write: Write<T>,
+    { tries = ATTEMPTS, small, risk = 0 }: Caution = {},
+  ): Promise<T> {
+    for (let failed = 0;;) {
       const reduced = this.#reduced;
+      let start = Infinity;
       try {
-        return await this.#inLane(() => this.#send(write, attempt, reduced));
+        return await this.#inLane(async () => {
+          const composed = compose(
+            write,
+            failed + Number(!!small),
+            reduced,
+            !!this.#options.onRequest,
+          );
+          const load = await this.meter.start(
+            composed.query.cost,
+            risk,
+            this.#closed.signal,
+          );
+          start = load.at;
+          return this.#send(composed, load);
+        });
       } catch (error) {
         this.#closed.signal.throwIfAborted();
         if (error instanceof UnknownField && !reduced) {
           this.#reduced = true;
-        } else if (
-          error instanceof OtherAccount ||
-          (error instanceof PrWatchError &&
-            !hasCode(error, "github_unavailable"))
-        ) throw error;
-        else if (++attempt < ATTEMPTS) await sleep(100 * 2 ** attempt);
-        else throw this.#explain(error);
+          continue;
+        }
+        if (!mayPass(error)) throw error;
+        const timedOut = performance.now() - start > SERVER_TIMEOUT_MS / 2;
+        if (++failed >= tries || (timedOut && tries < ATTEMPTS)) {
+          throw explainFailure(error, this.#options.host, failed);
+        }
+        await sleep(100 * 2 ** failed);
       }
     }
-  }
-
-  #explain(error: unknown): PrWatchError {
-    const cause = error instanceof z.ZodError
-      ? `an unexpected value at ${error.issues[0].path.join(".")}`
-      : messageOf(error);
-    return unavailable(
-      `Cannot read ${this.#options.host} after ${ATTEMPTS} tries: ${cause}. ` +
-        "Nothing was consumed; check the connection and try again.",
-    );
   }
 
   async #inLane<T>(work: () => Promise<T>): Promise<T> {
@@ -132,29 +177,56 @@ export class Client {
   }
 
   async #send<T>(
-    write: Write<T>,
-    attempt: number,
-    reduced: boolean,
+    { query, input }: { query: Query<T>; input: string },
+    load: Load,
   ): Promise<T> {
-    const { query, input } = compose(write, attempt, reduced);
-    const reply = await this.meter.pace(
-      query.cost,
-      this.#closed.signal,
-      () => this.#run(input),
-    );
+    const { onProgress, onRequest } = this.#options;
+    let reply: Reply | undefined;
+    let failure: string | undefined;
+    try {
+      reply = await this.#run(input);
+      const account = this.#accountIn(reply);
+      const result = query.read(reply);
+      this.#account = account;
+      this.#readAt = earliest(this.#readAt, reply.date ?? this.#readAt);
+      this.meter.finish(load, query.surcharge?.(result) ?? 0);
+      onProgress?.(++this.#answered);
+      return result;
+    } catch (error) {
+      this.meter.finish(load);
+      if (error instanceof PrWatchError && error.code === "rate_limited") {
+        this.meter.limit = error;
+      }
+      failure = causeOf(error);
+      throw error;
+    } finally {
+      onRequest?.(defined({
+        name: query.name,
+        ms: Math.round(load.took ?? 0),
+        points: pointsSchema.parse(reply?.data.rateLimit)?.cost,
+        errors: (reply?.errors ?? []).map(({ type, path }) =>
+          `${type ?? "error"} at ${path?.join(".")}`
+        ),
+        failure,
+      }));
+    }
+  }
 
-    const { host, onProgress } = this.#options;
-    const account = { host, ...viewerSchema.parse(reply.data.viewer) };
+  #accountIn({ data }: Reply): Account {
+    const { host } = this.#options;
+    const account = { host, ...viewerSchema.parse(data.viewer) };
+    if (account.login.endsWith("[bot]")) {
+      throw new PrWatchError(
+        "not_authenticated",
+        `gh's token is that of the robot ${account.login}, whose pull requests are not yours. ` +
+          "An Actions or app token cannot say who you are: set GH_TOKEN to a personal token.",
+      );
+    }
     const known = this.#account;
     if (known && (known.id !== account.id || known.host !== host)) {
       throw new OtherAccount(account);
     }
-    const result = query.read(reply);
-    this.#account = account;
-    this.meter.charge(query.cost + (query.surcharge?.(result) ?? 0));
-    this.#readAt = earliest(this.#readAt, reply.date ?? this.#readAt);
-    onProgress?.(++this.#answered);
-    return result;
+    return account;
   }
 
   async #run(input: string): Promise<Reply> {

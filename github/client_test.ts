@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { sleep } from "../model/time.ts";
 import { OUTAGES, REFUSALS } from "../testing/fake_github.ts";
-import { failureOf, hurry, test } from "../testing/harness.ts";
+import { failureOf, hurry, skipPauses, test } from "../testing/harness.ts";
 import { Client } from "./client.ts";
 
 for (const [name, outage] of Object.entries(OUTAGES)) {
@@ -13,7 +13,7 @@ for (const [name, outage] of Object.entries(OUTAGES)) {
     const before = files();
     github.fault = () => outage;
     assertEquals((await failureOf(check())).code, "github_unavailable");
-    assert(github.requests.length <= 8);
+    assert(github.requests.length <= 10);
     assertEquals(files(), before);
     github.fault = () => github.requests.length < 3 && outage;
     assertEquals(await news(), ["merged a/b#1"]);
@@ -94,4 +94,19 @@ test("a request waits while the minute's server time is used up", async ({ world
   answer.resolve();
   await Promise.all([first, second]);
   assertEquals(started, 2);
+});
+
+test("a robot's token, an unreadable keyring and a lasting 403 are named", async ({ world, check, github }) => {
+  using _ = skipPauses();
+  const message = async () => {
+    const { code, message } = await failureOf(check());
+    assertEquals(code, "not_authenticated");
+    return message;
+  };
+  world.login = "github-actions[bot]";
+  assertMatch(await message(), /robot github-actions\[bot\].*personal token/);
+  github.fault = () => REFUSALS.anonymous;
+  assertMatch(await message(), /under cron.*keyring.*GH_TOKEN/);
+  github.fault = () => ({ status: 403, body: '{"message": "Suspended"}' });
+  assertMatch(await message(), /keeps refusing gh: HTTP 403: "Suspended"/);
 });

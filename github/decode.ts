@@ -6,6 +6,7 @@ import type { Outcome, Pull, Revert } from "../model/pull.ts";
 import { closedOutcome, reverts } from "../rules/outcome.ts";
 import { toStatus } from "./decode_status.ts";
 import { toActor, toConversation, toRemark } from "./decode_talk.ts";
+import { LATE_REMARKS } from "./fields.ts";
 import { nodesOf, type PullNode } from "./schema.ts";
 
 const WRITERS = ["ADMIN", "MAINTAIN", "WRITE"];
@@ -47,11 +48,12 @@ export function toPull(node: PullNode, failed: Set<unknown>): Pull {
     ...toEnding(node, key),
     revert: node.citations && toRevert(node, key),
     lastRemarks,
+    reactions: reactionsOf(node),
     resolved: threads?.nodes.map((it) => Number(it?.isResolved)).join(""),
     status: toStatus(node, failed),
     conversation: lastRemarks ? toConversation(node, lastRemarks) : undefined,
     ...toContent(node, failed),
-    gaps: checksHidden ? ["checks"] : undefined,
+    checksHidden: checksHidden || undefined,
   });
 }
 
@@ -97,8 +99,27 @@ function lastRemarksOf(
 ): string | undefined {
   if (!lastComment || !lastReview) return undefined;
   return [lastComment, lastReview].flatMap((
-    { totalCount, nodes: [last] },
-  ) => [totalCount, last?.id, last?.state]).join(",");
+    { totalCount, nodes },
+  ) => [totalCount, nodes.at(-1)?.id, nodes.at(-1)?.state]).join(",");
+}
+
+/** It comes out the same from a probe and from the whole conversation. */
+function reactionsOf(
+  { comments, reviews, lastComment, lastReview }: PullNode,
+): string | undefined {
+  const lists = comments ? [comments, reviews] : [lastComment, lastReview];
+  const late = lists.flatMap((page) =>
+    present(page?.nodes ?? []).filter(({ state }) => state !== "PENDING").slice(
+      -LATE_REMARKS,
+    )
+  );
+  if (
+    !comments && late.some(({ reactionGroups }) => reactionGroups === undefined)
+  ) return undefined;
+  return late.filter(({ state, reactionGroups }) =>
+    state === "DISMISSED" || reactionGroups?.some((it) => it.viewerHasReacted)
+  )
+    .map(({ id }) => id).join();
 }
 
 function toEnding(

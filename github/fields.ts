@@ -84,6 +84,8 @@ export const PAGED = {
 /** The server time, in ms, of the scalars that are always asked. */
 export const CORE_COST = 3;
 export const THREAD_COST = 6;
+/** How many comments, and reviews, a probe looks at for reactions. */
+export const LATE_REMARKS = 30;
 
 interface Row {
   /** Server time, in ms. */
@@ -93,14 +95,9 @@ interface Row {
 
 const ASPECTS = {
   /** The count and the last of its comments, and of its reviews. */
-  pulse: {
-    cost: 12,
-    text: () =>
-      `lastComment: comments(last: 1) { totalCount nodes { id } }
-      lastReview: reviews(last: 1,
-        states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]
-      ) { totalCount nodes { id state } }`,
-  },
+  pulse: { cost: 12, text: () => lastRemarks(1, "") },
+  /** The same, and what can happen to a late remark with no other sign. */
+  reactions: { cost: 12, text: () => lastRemarks(LATE_REMARKS, REACTED) },
   mergeable: { cost: 10, text: () => "mergeable" },
   /** GitHub's summary of CI, and whether it is queued. */
   status: {
@@ -239,6 +236,13 @@ export function fieldsOf(
     ASPECTS[it].text(page, draft, focus)
   );
   return [CORE, ...fields].join(" ").replace(/\s+/g, " ");
+}
+
+function lastRemarks(count: number, extra: string): string {
+  return `lastComment: comments(last: ${count}) { totalCount nodes { id ${extra} } }
+    lastReview: reviews(last: ${count},
+      states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]
+    ) { totalCount nodes { id state ${extra} } }`;
 }
 
 function onBase(fields: string): string {

@@ -1,18 +1,21 @@
 // The user's own pull requests, page by page. `viewer.pullRequests` is used
 // rather than search, which lags and stops at 1,000.
 import * as z from "zod";
-import { unique } from "../model/collections.ts";
+import { defined, groupBy, present, unique } from "../model/collections.ts";
 import { MAX_OPEN_PULLS, tooLarge } from "../model/errors.ts";
+import { compareKeys } from "../model/keys.ts";
 import { type Found, isPull, type Pull, type Refusal } from "../model/pull.ts";
-import { JITLESS } from "../model/schema.ts";
+import { listSome } from "../model/text.ts";
 import { isAfter } from "../model/time.ts";
 import type { Client } from "./client.ts";
+import { unavailable } from "./failures.ts";
 import { type Aspect, costOf, fieldsOf, PAGE_INFO } from "./fields.ts";
 import { checkPageCount } from "./paging.ts";
-import { toFound } from "./pulls.ts";
+import { readPulls } from "./pulls.ts";
 import type { Write } from "./query.ts";
 import { refusalOf } from "./reply.ts";
-import { coreNode, pageOf, pullNode } from "./schema.ts";
+import { coreNode, pageInfo, pullNode, repoName } from "./schema.ts";
+import { toFound, UNANSWERED } from "./slots.ts";
 
 /** Open ones go by creation, which no update can reorder between two pages. */
 export const FILTERS = {
@@ -24,6 +27,8 @@ export const FILTERS = {
 
 interface ListPage {
   found: Found[];
+  /** In place of `found`, where only ids were asked for. */
+  stubs?: (Stub | Refusal)[];
   total: number;
   /** The cursor of the next page, if there is one. */
   next?: string | null;
@@ -31,8 +36,18 @@ interface ListPage {
   partial: boolean;
 }
 
-const [thinPage, fullPage] = [pageOf(coreNode), pageOf(pullNode)];
-const countSchema = z.object({ totalCount: z.number() });
+type Stub = z.infer<typeof stubSchema>;
+
+const stubSchema = z.object({
+  id: z.string(),
+  number: z.number().optional(),
+  repository: z.object({ nameWithOwner: repoName }).optional(),
+});
+const listSchema = z.object({
+  totalCount: z.number(),
+  pageInfo,
+  nodes: z.array(z.unknown()),
+});
 const viewerSchema = z.record(z.string(), z.unknown());
 
 /** A list, newest first, that grows as its pages are read. */
@@ -75,48 +90,86 @@ export class Listing {
   }
 
   /** Reads pages until there are no more, or `enough`. */
-  async read(client: Client, enough?: () => boolean): Promise<this> {
+  async read(
+    client: Client,
+    enough?: () => boolean,
+    size = 100,
+  ): Promise<this> {
     while ((!this.#pages.length || this.#pages.at(-1)?.next) && !enough?.()) {
-      this.add(await client.ask(this.askPage(100)));
+      await this.add(client, await client.ask(this.askPage(client, size)));
     }
     return this;
   }
 
-  /** Asks for the next page, which is then given to `add`. A retry drops `extra`. */
-  askPage(size: number, extra: Aspect[] = []): Write<ListPage> {
+  /**
+   * Asks for the next page, which is then given to `add`. One pull request can
+   * fail a whole page, so a retry asks only for ids, and without `extra`.
+   */
+  askPage(
+    { troubles }: Client,
+    size: number,
+    extra: Aspect[] = [],
+  ): Write<ListPage> {
     const name = this.#name;
     return (draft) => {
-      const aspects = [...this.#aspects, ...draft.attempt ? [] : extra];
+      const bare = draft.attempt > 0 || troubles.spoilListings;
+      const aspects = bare ? [] : [...this.#aspects, ...extra];
+      const stub = draft.attempt < 2
+        ? "id number repository { nameWithOwner }"
+        : "id";
       return {
         name: "List",
         cost: costOf({ aspects }) * Math.min(size, this.total || size),
         fields: `viewer { ${name}: pullRequests(${FILTERS[name]},
-        first: ${draft.shrink(size)},
-        after: ${draft.bind("String", this.#pages.at(-1)?.next)}) {
-        totalCount ${PAGE_INFO} nodes { ${fieldsOf(aspects, draft)} } } }`,
+          first: ${draft.shrink(size)},
+          after: ${draft.bind("String", this.#pages.at(-1)?.next)}) {
+          totalCount ${PAGE_INFO} nodes { ${
+          bare ? stub : fieldsOf(aspects, draft)
+        } } } }`,
         read({ data, errors, partial }): ListPage {
-          const list = viewerSchema.parse(data.viewer)[name];
-          const { nodes, pageInfo } = (aspects.length ? fullPage : thinPage)
-            .parse(list, JITLESS);
-          return {
-            found: toFound(nodes, errors, ["viewer", name, "nodes"]),
-            total: countSchema.parse(list).totalCount,
-            next: pageInfo?.hasNextPage ? pageInfo.endCursor : undefined,
+          const { nodes, totalCount: total, pageInfo } = listSchema.parse(
+            viewerSchema.parse(data.viewer)[name],
+          );
+          const page = {
+            total,
+            next: pageInfo.hasNextPage ? pageInfo.endCursor : undefined,
             partial,
           };
+          const found = toFound(
+            nodes,
+            errors,
+            ["viewer", name, "nodes"],
+            aspects.length ? pullNode : coreNode,
+          );
+          if (bare) {
+            return {
+              ...page,
+              found: [],
+              stubs: nodes.map((node, i) =>
+                node ? stubSchema.parse(node) : found[i] as Refusal
+              ),
+            };
+          }
+          if (found.some((it) => !isPull(it) && it.code === "failed")) {
+            throw unavailable("a pull request in a list could not be read");
+          }
+          return { ...page, found };
         },
       };
     };
   }
 
-  add(page: ListPage): void {
+  async add(client: Client, page: ListPage): Promise<void> {
     if (this.#name === "open" && page.total > MAX_OPEN_PULLS) {
       throw tooLarge(
         `This account has ${page.total} open pull requests, over the ` +
           `limit of ${MAX_OPEN_PULLS}. Close some, or use another account.`,
       );
     }
-    checkPageCount(this.#pages.push(page));
+    const found = page.stubs
+      ? await resolve(client, page.stubs, this.#aspects)
+      : page.found;
+    checkPageCount(this.#pages.push({ ...page, found }));
   }
 
   #firstBefore(time: string): number {
@@ -126,8 +179,35 @@ export class Listing {
   }
 }
 
-/** One notice for each reason why pull requests are missing from a listing. */
+/** Reads what a list showed only by id. A refusal names its pull request. */
+async function resolve(
+  client: Client,
+  stubs: (Stub | Refusal)[],
+  aspects: Aspect[],
+): Promise<Found[]> {
+  const read = await readPulls(
+    client,
+    stubs.flatMap((it) => "id" in it ? { id: it.id, aspects } : []),
+    { budget: Infinity },
+  );
+  return stubs.map((stub) => {
+    if (!("id" in stub)) return stub;
+    const found = read.get(stub.id) ?? UNANSWERED;
+    const key = stub.repository &&
+      `${stub.repository.nameWithOwner}#${stub.number}`;
+    return isPull(found) ? found : defined({ ...found, key });
+  });
+}
+
+/** One notice for each reason why pull requests cannot be read. */
 export function hiddenNotices(refusals: Refusal[]): string[] {
-  return unique(refusals.map(({ reason }) => reason))
-    .map((reason) => `Some of your pull requests are hidden (${reason}).`);
+  return [
+    ...groupBy(refusals, ({ reason, key }) => `${!key} ${reason}`).values(),
+  ].map((group) => {
+    const keys = unique(present(group.map(({ key }) => key))).sort(compareKeys);
+    const { reason } = group[0];
+    return keys.length
+      ? `Cannot read ${listSome(keys, 5)} (${reason}).`
+      : `Some of your pull requests are hidden (${reason}).`;
+  });
 }

@@ -1,51 +1,88 @@
-// Counts server time, of which GitHub allows 60 s a minute.
+// Counts server time, of which GitHub allows 60 s a minute. GitHub says to go by
+// response times, so a request counts as long as it took, or as its estimate if
+// that is more.
 import { sum } from "../model/collections.ts";
+import type { PrWatchError } from "../model/errors.ts";
 import { MINUTE, sleep } from "../model/time.ts";
 
 const MS_A_MINUTE = 56_000;
+/** After this much server time, GitHub gives a request up. */
+export const SERVER_TIMEOUT_MS = 10_000;
+/** The part of a response time that is gh's start and the network. */
+const OVERHEAD_MS = 500;
+/** Steadies the slowness while there are few answers to go by. */
+const PRIOR_MS = 2000;
 
-interface Load {
+/** One request's share of the minute. */
+export interface Load {
   at: number;
+  /** Its estimated server time. */
+  cost: number;
+  /** What it counts as: a guess while it runs. */
   ms: number;
+  state: "running" | "answered" | "failed";
+  /** Its response time. */
+  took?: number;
 }
 
 export class Meter {
-  #spent = 0;
+  /** GitHub's refusal, once it has said that the limit is used up. */
+  limit?: PrWatchError;
   #loads: Load[] = [];
 
-  /** The server time of all answers so far, in ms. */
+  /** The server time of all answers and running requests, in ms. */
   get spent(): number {
-    return this.#spent;
+    return sum(
+      this.#loads.filter(({ state }) => state !== "failed").map(({ ms }) => ms),
+    );
   }
 
-  /** Counts the server time of an answer. */
-  charge(ms: number): void {
-    this.#spent += ms;
+  /** How many times its estimate an answer has cost; at least 1. */
+  get slowness(): number {
+    const answered = this.#loads.filter(({ state }) => state === "answered");
+    return (PRIOR_MS + sum(answered.map(({ ms }) => ms))) /
+      (PRIOR_MS + sum(answered.map(({ cost }) => cost)));
   }
 
-  /** Runs a request once the last minute has room for its estimated cost. */
-  async pace<T>(
-    cost: number,
-    signal: AbortSignal,
-    request: () => Promise<T>,
-  ): Promise<T> {
-    while (this.#lastMinute() + cost > MS_A_MINUTE) {
+  /** How much estimated time still fits into a budget. */
+  room(budget: number): number {
+    return this.limit ? 0 : Math.max(budget - this.spent, 0) / this.slowness;
+  }
+
+  /** Waits until the last minute has room for a request, and for its `risk`. */
+  async start(cost: number, risk: number, signal: AbortSignal): Promise<Load> {
+    const ms = Math.min(Math.max(cost * this.slowness, risk), MS_A_MINUTE);
+    while (!this.limit && this.#lastMinute() + ms > MS_A_MINUTE) {
       await sleep(250);
       signal.throwIfAborted();
     }
-    const load = { at: performance.now(), ms: cost };
+    if (this.limit) throw this.limit;
+    const load: Load = { at: performance.now(), cost, ms, state: "running" };
     this.#loads.push(load);
-    try {
-      return await request();
-    } finally {
-      // The server cannot have worked for longer than the request took.
-      load.ms = Math.min(cost, performance.now() - load.at);
-    }
+    return load;
   }
 
+  /** `surcharge` is for an answer: the time that its estimate lacked. */
+  finish(load: Load, surcharge?: number): void {
+    const took = performance.now() - load.at;
+    const measured = Math.min(
+      Math.max(took - OVERHEAD_MS, 0),
+      SERVER_TIMEOUT_MS,
+    );
+    load.state = surcharge === undefined ? "failed" : "answered";
+    load.ms = surcharge === undefined
+      ? measured
+      : Math.max(load.cost + surcharge, measured);
+    load.took = took;
+  }
+
+  /** The server cannot have worked for longer than a request took. */
   #lastMinute(): number {
     const start = performance.now() - MINUTE;
-    this.#loads = this.#loads.filter(({ at }) => at > start);
-    return sum(this.#loads.map(({ ms }) => ms));
+    return sum(
+      this.#loads.filter(({ at, took = Infinity }) => at + took > start).map((
+        { ms, took = ms },
+      ) => Math.min(ms, took)),
+    );
   }
 }

@@ -2,7 +2,7 @@
 import { MAX_PAGES, tooLarge } from "../model/errors.ts";
 import type { Client } from "./client.ts";
 import { CORE, focusOn, PAGED } from "./fields.ts";
-import type { Draft } from "./query.ts";
+import { ATTEMPTS, type Draft } from "./query.ts";
 import {
   headOf,
   nodesOf,
@@ -17,7 +17,7 @@ import {
 export async function readRemainders(
   client: Client,
   node: PullNode,
-  detailed = false,
+  { detailed, tries }: { detailed?: boolean; tries?: number },
 ): Promise<void> {
   const more = <T>(
     name: Exclude<keyof typeof PAGED, "threadComments">,
@@ -33,6 +33,7 @@ export async function readRemainders(
         const next = pullNode.nullable().parse(data);
         return next && pick(next);
       },
+      tries,
     });
   await Promise.all([
     more("comments", (it) => it.comments),
@@ -51,6 +52,7 @@ export async function readRemainders(
           `... on PullRequestReviewThread {
           id isResolved isOutdated ${PAGED.threadComments(page)} }`,
         pick: (data) => threadNode.nullable().parse(data)?.comments,
+        tries,
       })
     ),
   );
@@ -61,13 +63,14 @@ interface Pager<T> {
   fields(page: string, draft: Draft): string;
   pick(data: unknown): Page<T> | null | undefined;
   enough?(): boolean;
+  tries?: number;
 }
 
 /** A page that is refused leaves a null, like any other unreadable node. */
 export async function readPages<T>(
   client: Client,
   page: Page<T> | null | undefined,
-  { id, fields, pick, enough }: Pager<T>,
+  { id, fields, pick, enough, tries = ATTEMPTS - 1 }: Pager<T>,
 ): Promise<void> {
   for (let count = 1; page?.pageInfo?.hasNextPage && !enough?.(); count++) {
     checkPageCount(count);
@@ -82,7 +85,7 @@ export async function readPages<T>(
         fields: `${node} { ${fields(range, draft)} }`,
         read: ({ data }) => pick(data.node),
       };
-    });
+    }, { tries });
     page.nodes.push(...next?.nodes ?? [null]);
     page.pageInfo = next?.pageInfo;
   }
@@ -91,7 +94,6 @@ export async function readPages<T>(
 export function checkPageCount(count: number): void {
   if (count < MAX_PAGES) return;
   throw tooLarge(
-    `A list on GitHub runs past the limit of ${MAX_PAGES} pages. ` +
-      "Leave out the repository that causes it with --ignore-repo.",
+    `A list on GitHub runs past the limit of ${MAX_PAGES} pages.`,
   );
 }

@@ -1,241 +1,199 @@
-// Reads pull requests by id or by key, each with just the aspects it needs.
-import * as z from "zod";
-import { groupBy, sum } from "../model/collections.ts";
-import { messageOf } from "../model/errors.ts";
-import { numberOf, repoOf } from "../model/keys.ts";
-import { type Found, isPull, type Pull, type Refusal } from "../model/pull.ts";
-import { JITLESS } from "../model/schema.ts";
-import { askInBatches, deal, lookUp } from "./batch.ts";
-import { type Client, LANES } from "./client.ts";
-import { toPull } from "./decode.ts";
+// Reads pull requests by id, each with just the aspects it needs. A fault costs
+// only what it touches: one pull request, and as a rule only a part of that.
+import { unique } from "../model/collections.ts";
 import {
-  type Aspect,
-  CORE,
-  CORE_COST,
-  costOf,
-  ENDING,
-  fieldsOf,
-  focusOn,
-  TALK,
-  THREAD_COST,
-  type Want,
-} from "./fields.ts";
-import { readRemainders } from "./paging.ts";
-import type { Draft, Query } from "./query.ts";
-import { type GraphQLError, refusalOf, unavailable } from "./reply.ts";
-import { contains, repositoryField } from "./repository.ts";
-import { nodesOf, type PullNode, pullNode } from "./schema.ts";
+  type Found,
+  type Gap,
+  isPull,
+  overlay,
+  type Pull,
+} from "../model/pull.ts";
+import type { Client } from "./client.ts";
+import { unavailable } from "./failures.ts";
+import { type Aspect, ENDING, type Want } from "./fields.ts";
+import { SERVER_TIMEOUT_MS } from "./meter.ts";
+import { confirmLandings } from "./outcomes.ts";
+import { UNANSWERED } from "./slots.ts";
+import { type Limits, readSplitting } from "./split.ts";
+import { CORE_ASPECT, MAX_TRIALS } from "./troubles.ts";
 
-/** A node that has yet to be decoded, with the fields that failed beneath it. */
-interface Slot {
-  node: PullNode;
-  failed: Set<unknown>;
-}
-
-const holder = z.object({ pullRequest: pullNode.nullable() });
-const slots = z.array(pullNode.nullable());
-
-/** A failing field can null its pull request, so these go, a row at a time. */
-const DISPENSABLE: Aspect[][] = [["mergeState", "queue"], [
-  "mergeable",
-  "status",
-  "runs",
-  "suites",
-  "base",
-  "baseRuns",
-]];
-/** More pull requests than this that GitHub cannot answer for are an outage. */
-const MAX_RESCUES = 3;
-const UNANSWERED: Refusal = {
-  code: "failed",
-  reason: "GitHub fails on it, but not on the rest",
-};
+/** The aspects that are asked together of a pull request that fails. */
+const PARTS: [Gap, Aspect[]][] = [
+  ["comments", ["pulse", "reactions", "resolved"]],
+  ["comments", ["pulse", "talk"]],
+  ["merge state", ["mergeable"]],
+  ["merge state", ["mergeState"]],
+  ["merge state", ["queue", "protection", "stack"]],
+  ["checks", ["status"]],
+  ["checks", ["status", "runs"]],
+  ["checks", ["suites"]],
+  ["checks", ["base", "baseRuns"]],
+  ["details", ["ending"]],
+  ["details", ["ending", "closing"]],
+  ["details", ["revert"]],
+  ["details", ["files"]],
+  ["details", ["body", "issues", "head"]],
+];
 
 /** Reads whole connections. The answer is by the id that was asked. */
 export async function readPulls(
   client: Client,
   wants: Want[],
-  lanes: number = LANES,
+  limits: Limits = {},
 ): Promise<Map<string, Found>> {
-  if (!wants.length) return new Map();
-  const rescued = new Set<string>();
-  const batches = deal(wants, costOf, lanes);
-  const answers = await askInBatches(
-    client,
-    batches,
-    writePulls,
-    async (want, error): Promise<[Want, Slot | Refusal]> => {
-      if (rescued.add(want.id).size > MAX_RESCUES) throw error;
-      // In an outage, this fails too.
-      await client.ask((draft) =>
-        writePulls([{ ...want, aspects: [] }], draft)
-      );
-      return [want, { ...UNANSWERED, cause: messageOf(error) }];
-    },
-  );
-
-  const again: Want[] = [];
-  const found = new Map(
-    await Promise.all(
-      answers.map(async ([want, slot]): Promise<[string, Found]> => {
-        if ("node" in slot) await readRemainders(client, slot.node);
-        else if (slot.code === "failed" && !slot.cause) {
-          again.push(...lighter(want));
-        }
-        return [want.id, decode(slot)];
-      }),
+  const { troubles } = client;
+  const plain = wants.flatMap((want) => {
+    const bad = troubles.of(want.id);
+    if (!bad) return want;
+    return isWhole(bad)
+      ? []
+      : { ...want, aspects: want.aspects.filter((it) => !bad.includes(it)) };
+  });
+  const [found, ...trials] = await Promise.all([
+    readSplitting(client, plain, limits),
+    ...wants.filter(({ id }) => troubles.of(id)).map((want) =>
+      retry(client, want, limits)
     ),
-  );
-  for (const [id, it] of await readPulls(client, again)) {
-    found.set(id, isPull(it) ? { ...it, gaps: ["mergeState"] } : it);
+  ]);
+
+  const failing = plain.filter(({ id }) => hasFailed(found.get(id)));
+  for (const [id, it] of await readApart(client, failing, found, limits)) {
+    found.set(id, it);
   }
-  await confirmLandings(client, found);
+  for (const amend of trials) amend(found);
+  await confirmLandings(client, found, limits);
   return found;
 }
 
-/** A commit that says that it is a closed pull request has to be on the default branch. */
-async function confirmLandings(
+/** Whether nothing at all is known to be safe to ask. */
+function isWhole(bad: string[]): boolean {
+  return !bad.length || bad.includes(CORE_ASPECT);
+}
+
+function hasFailed(found: Found | undefined): boolean {
+  return !isPull(found) && found?.code === "failed";
+}
+
+/** Gives a known trouble its one try, and then adds the result to the rest. */
+async function retry(
   client: Client,
-  found: Map<string, Found>,
-): Promise<void> {
-  const questions = [...found].flatMap(([id, pull]) =>
-    isPull(pull)
-      ? (pull.landings ?? []).map((commit) => ({
-        id,
-        pull,
-        commit,
-        repo: repoOf(pull.key),
-        ref: `refs/heads/${pull.defaultBranch}`,
-      }))
-      : []
-  );
-  for (
-    const [{ id, pull, commit }, landed] of await contains(client, questions)
-  ) {
-    if (!landed || !pull.outcome) continue;
-    found.set(id, {
-      ...pull,
-      outcome: { ...pull.outcome, kind: "landed", commit, evidence: "commit" },
-    });
-  }
-}
+  want: Want,
+  { budget }: Limits,
+): Promise<(found: Map<string, Found>) => void> {
+  const { troubles } = client;
+  const { id, aspects } = want;
+  const bad = troubles.of(id) ?? [];
+  const risky = aspects.filter((it) => bad.includes(it));
+  if (!isWhole(bad) && !risky.length) return () => undefined;
 
-function lighter(want: Want): Want[] {
-  const row = DISPENSABLE.find((row) =>
-    row.some((it) => want.aspects.includes(it))
-  );
-  return row
-    ? [{ ...want, aspects: want.aspects.filter((it) => !row.includes(it)) }]
-    : [];
-}
-
-function writePulls(
-  wants: Want[],
-  draft: Draft,
-): Query<[Want, Slot | Refusal][]> {
-  // Whether a run is required has to be asked of each pull request by its id.
-  const groups = [
-    ...groupBy(
-      wants,
-      ({ id, aspects }) => aspects.includes("runs") ? id : aspects.join(),
-    ).values(),
-  ];
-  return {
-    name: "Pulls",
-    cost: sum(wants.map(costOf)),
-    fields: groups.map((group, i) => {
-      const ids = draft.bind("[ID!]!", group.map((want) => want.id));
-      const fields = fieldsOf(
-        group[0].aspects,
-        draft,
-        focusOn(group[0].id, draft),
-      );
-      return `g${i}: nodes(ids: ${ids}) { ... on PullRequest { ${fields} } }`;
-    }).join(" "),
-    read: ({ data, errors }) =>
-      groups.flatMap((group, i) => {
-        const nodes = slots.parse(data[`g${i}`], JITLESS);
-        if (nodes.length !== group.length) throw unavailable("nodes were lost");
-        return toSlots(nodes, errors, [`g${i}`]).map((
-          slot,
-          n,
-        ): [Want, Slot | Refusal] => [group[n], slot]);
-      }),
-    surcharge: (answers) =>
-      THREAD_COST *
-      sum(answers.map(([{ threads = 0 }, slot]) =>
-        "node" in slot
-          ? Math.max(nodesOf(slot.node.reviewThreads).length - threads, 0)
-          : 0
-      )),
+  const limits = { budget, tries: 1, small: true, risk: SERVER_TIMEOUT_MS };
+  const trial = isWhole(bad) ? { id, aspects: [] } : want;
+  let answer = troubles.mayTry(id)
+    ? (await readSplitting(client, [trial], limits)).get(id)
+    : undefined;
+  if (answer && !hasFailed(answer)) {
+    troubles.clear(id);
+    if (trial !== want && aspects.length) {
+      answer = (await readPulls(client, [want], { budget })).get(id);
+    }
+  } else if (answer && isWhole(bad)) troubles.record(id, [CORE_ASPECT]);
+  return (found) => {
+    const rest = found.get(id);
+    if (answer && !hasFailed(answer)) found.set(id, answer);
+    else if (isWhole(bad)) found.set(id, UNANSWERED);
+    else if (isPull(rest)) found.set(id, withGaps(rest, risky));
   };
 }
 
-/** Decodes the list at `path`, of which no node has further pages. */
-export function toFound(
-  nodes: (PullNode | null)[],
-  errors: GraphQLError[],
-  path: string[],
-): Found[] {
-  return toSlots(nodes, errors, path).map(decode);
-}
-
-function decode(slot: Slot | Refusal): Found {
-  return "node" in slot ? toPull(slot.node, slot.failed) : slot;
-}
-
-/** Pairs the list at `path` with the errors beneath each of its places. */
-function toSlots(
-  nodes: (PullNode | null)[],
-  errors: GraphQLError[],
-  path: string[],
-): (Slot | Refusal)[] {
-  const byPlace = groupBy(
-    errors.filter((error) => path.every((step, i) => error.path?.[i] === step)),
-    (error) => error.path?.[path.length],
-  );
-  return nodes.map((node, place) =>
-    toSlot(node, byPlace.get(place) ?? [], path.length + 1)
-  );
-}
-
-/** `errors` are those at or beneath the node, which lies `depth` steps down. */
-function toSlot(
-  node: PullNode | null,
-  errors: GraphQLError[],
-  depth: number,
-): Slot | Refusal {
-  const fields = errors.flatMap((it) => it.path?.slice(depth) ?? []);
-  if (node) return { node, failed: new Set(fields) };
-  const refusal = refusalOf(errors[0]);
-  // A field that fails takes its pull request along, which is still there.
-  return fields.length ? { ...refusal, code: "failed" } : refusal;
-}
-
-export async function findByKey(
+/** Asks for the scalars, and then for each part, to learn which of them fail. */
+async function readApart(
   client: Client,
-  keys: string[],
+  wants: Want[],
+  first: Map<string, Found>,
+  { budget }: Limits,
 ): Promise<Map<string, Found>> {
-  const answers = await lookUp(client, keys, {
-    name: "ByKey",
-    cost: () => CORE_COST,
-    field(key, draft): string {
-      const number = draft.bind("Int!", numberOf(key));
-      return `${repositoryField(repoOf(key), draft)} {
-        pullRequest(number: ${number}) { ${CORE} } }`;
-    },
-    schema: holder,
-  });
-  return new Map(
-    [...answers].map(([key, { value, refusal = refusalOf(undefined) }]) => [
-      key,
-      decode(
-        value?.pullRequest
-          ? { node: value.pullRequest, failed: new Set() }
-          : refusal,
-      ),
-    ]),
+  if (!wants.length) return new Map();
+  const { troubles } = client;
+  const timedOut = wants.filter(({ id }) => first.get(id) === UNANSWERED);
+  // Should a rate limit end this, the next check starts from what is known.
+  for (const { id } of timedOut) troubles.record(id, troubles.of(id) ?? []);
+  const risk = (count: number): number =>
+    timedOut.length && SERVER_TIMEOUT_MS / count;
+  const cores = wants.filter(({ aspects }) => aspects.length).map(({ id }) => ({
+    id,
+    aspects: [],
+  }));
+  const found = new Map([
+    ...wants.flatMap(({ id }): [string, Found][] =>
+      cores.some((it) => it.id === id)
+        ? []
+        : [[id, first.get(id) ?? UNANSWERED]]
+    ),
+    ...await readSplitting(client, cores, { budget, risk: risk(1) }),
+  ]);
+  if (
+    wants.length > MAX_TRIALS &&
+    [...first.values(), ...found.values()].every((it) => it === UNANSWERED)
+  ) {
+    throw unavailable(
+      "GitHub answers for none of your pull requests. Nothing was consumed; try again later.",
+    );
+  }
+
+  const sound = wants.filter(({ id }) => isPull(found.get(id)));
+  const parts = PARTS.map(([, part]) =>
+    sound.map((want) => ({
+      ...want,
+      aspects: part.filter((it) => want.aspects.includes(it)),
+    }))
+      .filter(({ aspects }) => aspects.length)
   );
+  const answers = await Promise.all(
+    parts.map((part) =>
+      readSplitting(client, part, {
+        budget,
+        small: true,
+        risk: risk(PARTS.length / 2),
+      })
+    ),
+  );
+
+  for (const want of wants) {
+    const core = found.get(want.id);
+    if (core === UNANSWERED) troubles.record(want.id, [CORE_ASPECT]);
+    else if (core && !isPull(core)) troubles.clear(want.id);
+    if (!isPull(core)) continue;
+    const own = answers.map((answer, i) => ({
+      answer: answer.get(want.id),
+      aspects: parts[i].find(({ id }) => id === want.id)?.aspects ?? [],
+    }));
+    const read = own.filter(({ answer }) => isPull(answer)).flatMap((
+      { aspects },
+    ) => aspects);
+    const unread = want.aspects.filter((it) => !read.includes(it));
+    const pull = own.map(({ answer }) => answer).filter(isPull).reduce(
+      overlay,
+      core,
+    );
+    found.set(want.id, withGaps(pull, unread));
+    const slow = own.filter(({ answer }) => answer === UNANSWERED).flatMap((
+      { aspects },
+    ) => aspects).filter((it) => unread.includes(it));
+    const earlier = troubles.of(want.id) ?? [];
+    if (slow.length || earlier.length) {
+      troubles.record(want.id, unique([...earlier, ...slow]));
+    } else if (!client.meter.limit) troubles.clear(want.id);
+  }
+  return found;
+}
+
+function withGaps(pull: Pull, unread: Aspect[]): Pull {
+  const gaps = PARTS.filter(([, part]) =>
+    part.some((it) => unread.includes(it))
+  ).map(([gap]) => gap);
+  return gaps.length
+    ? { ...pull, gaps: unique([...pull.gaps ?? [], ...gaps]) }
+    : pull;
 }
 
 /** Listed pull requests, with how each closed one ended. A merge needs no more. */
@@ -248,60 +206,4 @@ export async function withOutcomes(
   ): Want => ({ id, aspects: ENDING }));
   const read = await readPulls(client, wants);
   return pulls.map((pull) => read.get(pull.id) ?? pull);
-}
-
-const EVERYTHING: Aspect[] = [
-  ...TALK,
-  ...ENDING,
-  "mergeable",
-  "status",
-  "runs",
-  "suites",
-  "base",
-  "baseRuns",
-  "protection",
-  "stack",
-  "mergeState",
-  "queue",
-  "revert",
-  "head",
-];
-
-/** All that there is to know of one pull request, in one request as a rule. */
-export async function readWhole(client: Client, key: string): Promise<Found> {
-  const read = (aspects: Aspect[]): Promise<Slot | Refusal> =>
-    client.ask((draft) => {
-      const number = draft.bind("Int!", numberOf(key));
-      const focus = {
-        pull: () => `pullRequestNumber: ${number}`,
-        detailed: true,
-      };
-      return {
-        name: "Show",
-        cost: costOf({ aspects }),
-        fields: `${repositoryField(repoOf(key), draft)} {
-          pullRequest(number: ${number}) { ${
-          fieldsOf(aspects, draft, focus)
-        } } }`,
-        read: ({ data, errors }) =>
-          toSlot(
-            holder.nullable().parse(data.repository, JITLESS)?.pullRequest ??
-              null,
-            errors,
-            2,
-          ),
-      };
-    });
-  let slot = await read(EVERYTHING);
-  const partial = !("node" in slot) && slot.code === "failed";
-  if (partial) slot = await read([...TALK, ...ENDING, "head"]);
-  if (!("node" in slot)) return slot;
-  await readRemainders(client, slot.node, true);
-  const pull = toPull(slot.node, slot.failed);
-  const found = new Map<string, Found>([[
-    key,
-    partial ? { ...pull, gaps: ["mergeState"] } : pull,
-  ]]);
-  await confirmLandings(client, found);
-  return found.get(key) ?? pull;
 }

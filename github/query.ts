@@ -9,8 +9,7 @@ export interface Draft {
   bind(type: string, value: unknown): string;
   /** The number of tries that failed. */
   attempt: number;
-  /** Whether no further try follows. */
-  isLast: boolean;
+  /** Whether no further try follows. */ isLast: boolean;
   /** A size, cut to a quarter for each try that failed. */
   shrink(size: number): number;
   /** Whether to leave out what older Enterprise Servers lack. */
@@ -48,6 +47,7 @@ export function compose<T>(
   write: Write<T>,
   attempt: number,
   reduced: boolean,
+  withPoints: boolean,
 ): { query: Query<T>; input: string } {
   const variables: Record<string, unknown> = {};
   const declarations: string[] = [];
@@ -64,7 +64,8 @@ export function compose<T>(
     },
   });
   const head = declarations.length ? `(${declarations.join(", ")})` : "";
+  const points = withPoints ? "rateLimit { cost } " : "";
   const text =
-    `query ${query.name}${head} { viewer { id login } ${query.fields} }`;
+    `query ${query.name}${head} { viewer { id login } ${points}${query.fields} }`;
   return { query, input: JSON.stringify({ query: text, variables }) };
 }

@@ -42,8 +42,10 @@ const holder = z.object({
 });
 
 const answerSchema = z.object({
-  via: z.array(holder.nullable()).optional(),
-  viewer: z.object({ recent: pageOf(holder).optional() }),
+  via: z.array(holder.nullable().catch(null)).optional(),
+  viewer: z.object({
+    recent: pageOf(holder.nullable().catch(null)).optional(),
+  }),
 });
 
 function fields(page: string): string {
@@ -65,7 +67,7 @@ export function askReleases(ids: string[], recent = 0): Write<ReleaseList[]> {
     ]).join(" "),
     read({ data }): ReleaseList[] {
       const { via = [], viewer } = answerSchema.parse(data, JITLESS);
-      return [...present(via), ...nodesOf(viewer.recent)].map(toList);
+      return present([...via, ...nodesOf(viewer.recent)]).map(toList);
     },
   });
 }

@@ -7,6 +7,7 @@ import { PrWatchError } from "../model/errors.ts";
 import type { Refusal } from "../model/pull.ts";
 import { quoted } from "../model/text.ts";
 import { MINUTE } from "../model/time.ts";
+import { Forbidden, unavailable, UnknownField } from "./failures.ts";
 
 const errorSchema = z.object({
   type: z.string().nullish(),
@@ -36,26 +37,26 @@ export interface Reply {
   date?: string;
 }
 
-/** Thrown where a server's schema lacks a field of the query. */
-export class UnknownField extends Error {}
-
-/** The one failure that a smaller or later request may get past. */
-export function unavailable(cause: string): PrWatchError {
-  return new PrWatchError("github_unavailable", cause);
-}
+const KEYRING =
+  " If gh works in your terminal but not under cron or ssh, it cannot read " +
+  "the keyring there: set GH_TOKEN, or log in with --insecure-storage.";
 
 export function parseReply(output: GhOutput, host: string, now: Date): Reply {
-  if (output.code === 4) throw loginNeeded("gh is not logged in", host);
+  if (output.code === 4) {
+    throw loginNeeded("gh is not logged in", host, KEYRING);
+  }
   const { status, headers, body } = parseHttp(output.stdout);
   const errors = body?.errors ?? [];
   const message = body?.message ?? errors[0]?.message ?? "";
   const hasType = (pattern: RegExp): boolean =>
     errors.some((error) => pattern.test(error.type ?? ""));
 
-  if (status === 401) throw loginNeeded("GitHub rejected gh's token", host);
+  if (status === 401) {
+    throw loginNeeded("GitHub rejected gh's token", host, KEYRING);
+  }
   // Without a token for this host, gh asks anonymously.
   if (/rate limit exceeded for [\da-f]*[.:][\da-f.:]*\d/i.test(message)) {
-    throw loginNeeded("gh has no token for this host", host);
+    throw loginNeeded("gh has no token for this host", host, KEYRING);
   }
   if (hasType(/^INSUFFICIENT_SCOPES$/)) {
     throw loginNeeded("gh's token lacks the repo scope", host);
@@ -65,12 +66,13 @@ export function parseReply(output: GhOutput, host: string, now: Date): Reply {
     (!body?.data && /rate limit|abuse detection/i.test(message))
   ) throw rateLimited(headers, now);
   if (errors.some((error) => error.extensions?.code === "undefinedField")) {
-    throw new UnknownField(`the server lacks a field: ${quoted(message)}`);
+    throw new UnknownField(host, message);
   }
 
   const said = message || output.stderr.trim();
   const detail = said ? `: ${quoted(said)}` : "";
   if (!status) throw unavailable(`gh got no answer${detail}`);
+  if (status === 403) throw new Forbidden(`HTTP 403${detail}`);
   if (status !== 200) throw unavailable(`HTTP ${status}${detail}`);
   if (!body) throw unavailable(`the answer was cut or is not JSON${detail}`);
   if (
@@ -125,11 +127,11 @@ function parseHttp(stdout: string): {
   }
 }
 
-function loginNeeded(cause: string, host: string): PrWatchError {
+function loginNeeded(cause: string, host: string, more = ""): PrWatchError {
   const flag = host === "github.com" ? "" : ` --hostname ${host}`;
   return new PrWatchError(
     "not_authenticated",
-    `Cannot read ${host}: ${cause}. Run \`gh auth login${flag}\`.`,
+    `Cannot read ${host}: ${cause}. Run \`gh auth login${flag}\`.${more}`,
   );
 }
 

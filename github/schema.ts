@@ -10,7 +10,7 @@ export interface Page<T> {
   pageInfo?: { hasNextPage: boolean; endCursor: string | null };
 }
 
-const pageInfo = z.object({
+export const pageInfo = z.object({
   hasNextPage: z.boolean(),
   endCursor: z.string().nullable(),
 });
@@ -140,7 +140,7 @@ const citation = z.object({
 const tail = z.object({
   totalCount: z.number(),
   nodes: z.array(
-    z.object({ id: z.string(), state: z.string().optional() }).nullable(),
+    remark.pick({ id: true, state: true, reactionGroups: true }).nullable(),
   ),
 }).nullish();
 

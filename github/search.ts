@@ -1,12 +1,12 @@
 // Searches one repository's pull requests. Searches are scarce, and lag.
+import * as z from "zod";
 import { chunk, sum } from "../model/collections.ts";
 import type { Found } from "../model/pull.ts";
 import { askInBatches } from "./batch.ts";
 import type { Client } from "./client.ts";
 import { type Aspect, costOf, ENDING, fieldsOf } from "./fields.ts";
-import { toFound } from "./pulls.ts";
 import { refusalOf } from "./reply.ts";
-import { pageOf, pullNode } from "./schema.ts";
+import { toFound } from "./slots.ts";
 
 export interface Search {
   repo: string;
@@ -23,7 +23,7 @@ const MAX_WORD_LENGTH = 36;
 const SEARCHES_A_REQUEST = 10;
 const ASPECTS: Aspect[] = ["body", ...ENDING];
 
-const resultSchema = pageOf(pullNode).nullable();
+const resultSchema = z.object({ nodes: z.array(z.unknown()) }).nullable();
 
 /** For each search, in order: what has any of its words, best match first. */
 export function search(client: Client, all: Search[]): Promise<Found[][]> {

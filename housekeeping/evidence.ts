@@ -1,7 +1,8 @@
 // What `review` reads beyond a listing: contents, reviews and missing entries.
 import type { Client } from "../github/client.ts";
 import { type Aspect, TALK } from "../github/fields.ts";
-import { findByKey, readPulls } from "../github/pulls.ts";
+import { findByKey } from "../github/keyed.ts";
+import { readPulls } from "../github/pulls.ts";
 import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import type { Tracked } from "../model/snapshot.ts";
 import { botsIn } from "../rules/bots.ts";

@@ -1,5 +1,7 @@
 // What GitHub says about a pull request. An absent property was not asked for
 // or could not be read: it never means "none".
+import { defined, unique } from "./collections.ts";
+import { isAfter } from "./time.ts";
 
 /** A login on a host. */
 export interface Account {
@@ -66,6 +68,8 @@ export interface Pull extends Subject {
   revert?: Revert | null;
   /** A fingerprint that changes with each new comment or review. */
   lastRemarks?: string;
+  /** A fingerprint of which late remarks the user reacted to, or were dismissed. */
+  reactions?: string;
   /** A fingerprint of which threads are resolved; empty with no threads. */
   resolved?: string;
   /** What CI and the merge button say. */
@@ -84,9 +88,14 @@ export interface Pull extends Subject {
   baseTip?: string;
   /** Where its head branch is now. */
   head?: Head;
-  /** What was asked for and withheld. */
-  gaps?: ("checks" | "mergeState")[];
+  /** Whether the token may not read some of its checks. */
+  checksHidden?: boolean;
+  /** What GitHub failed on, though it answered for the rest. */
+  gaps?: Gap[];
 }
+
+/** A part of a pull request that can fail by itself. */
+export type Gap = "comments" | "checks" | "merge state" | "details";
 
 /** A head branch. What is absent here was deleted. */
 export interface Head {
@@ -357,8 +366,8 @@ export interface Refusal {
   /** `failed` is any refusal that says nothing about access. */
   code: "not_found" | "forbidden" | "failed";
   /** The cause in words, with the remedy where there is one. */ reason: string;
-  /** Where GitHub gave no answer at all: how the last try failed. */
-  cause?: string;
+  /** Where a listing showed it, though it cannot be read: its key. */
+  key?: string;
 }
 
 /** What is proven about the releases of one merged pull request. */
@@ -385,6 +394,14 @@ export interface Reach {
   finished?: number;
 }
 
+/** A pull request on which GitHub gives no answer, so that it is asked apart. */
+export interface Trouble {
+  /** GitHub's node id. */
+  id: string;
+  /** The groups of fields that fail; empty while that is not known. */
+  aspects: string[];
+}
+
 /** What one check read from GitHub. */
 export interface Fetched {
   /** Whose pull requests these are. */
@@ -399,6 +416,8 @@ export interface Fetched {
   proofs?: Record<string, Proof>;
   /** How far the listings reached. By default, over all of `pulls`. */
   reach?: Reach;
+  /** The pull requests on which GitHub gives no answer. */
+  troubles?: Trouble[];
   /** What the user should know about all that could not be read. */
   notices?: string[];
   /** No later than GitHub's time when it was read. By default, `now`. */
@@ -410,6 +429,27 @@ export type Found = Pull | Refusal;
 
 export function isPull(found: Found | undefined): found is Pull {
   return found !== undefined && "id" in found;
+}
+
+/** Whether GitHub has served a copy from before a state that is already known. */
+export function isOutdated(
+  pull: Pull,
+  known: Pick<Pull, "state" | "updatedAt">,
+): boolean {
+  return pull.state !== known.state && pull.state !== "MERGED" &&
+    (known.state === "MERGED" || isAfter(known.updatedAt, pull.updatedAt));
+}
+
+/** A later answer, with what an earlier one had that can still be true. */
+export function overlay(earlier: Pull | undefined, later: Pull): Pull {
+  if (earlier && isOutdated(later, earlier)) return earlier;
+  if (earlier?.state !== later.state || earlier.closedAt !== later.closedAt) {
+    return defined({ conversation: earlier?.conversation, ...later });
+  }
+  const kept = earlier.commit === later.commit ? earlier.status : undefined;
+  const status = (kept ?? later.status) && { ...kept, ...later.status };
+  const gaps = earlier.gaps && unique([...earlier.gaps, ...later.gaps ?? []]);
+  return defined({ ...earlier, ...later, status, gaps: gaps ?? later.gaps });
 }
 
 export function subjectOf({ key, url, title }: Subject): Subject {

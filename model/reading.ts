@@ -44,6 +44,8 @@ export interface Facts extends Omit<Status, "runs" | "suites" | "baseCi"> {
   ci?: Ci;
   /** Whether workflows await a maintainer's approval. */
   held?: boolean;
+  /** Whether GitHub failed on the conversation, so that the digest may be old. */
+  talkUnread?: boolean;
   /** When GitHub last said whether it conflicts. */
   mergeableAt?: string;
   /** Whether it did not say so the last time that it was asked. */
@@ -58,6 +60,8 @@ export interface Ci {
   failing?: string[];
   /** When the last of them failed. */
   failedAt?: string;
+  /** When the last run ended, if the runs were read. */
+  endedAt?: string;
   /** Every check that failed. */
   failures?: Failure[];
   /** Whether the check suites show something that the runs do not. */
@@ -100,8 +104,8 @@ export interface Talk {
   outsiders?: string[];
   /** The maintainers whose approval stands. */
   approvers: string[];
-  /** Whether a reaction, dismissal or request, unseen by a probe, may move `asks`. */
-  volatile: boolean;
+  /** Where a reaction or a dismissal could move `asks`: their fingerprint. */
+  reactions?: string;
   /** The user's last push. */
   push: Push;
   /** The last push by any person. */
@@ -151,7 +155,7 @@ export const BLANK: Reading = {
     answeredRequest: false,
     answeredThread: false,
     approvers: [],
-    volatile: false,
+
     push: NEVER,
     anyPush: NEVER,
     activeAt: EPOCH,
@@ -165,6 +169,7 @@ const factsSchema = objectOf<Facts>({
   commit: z.string(),
   canMerge: maybeFlag,
   admin: maybeFlag,
+  talkUnread: maybeFlag,
   mergeableAt: maybeTime,
   unsure: maybeFlag,
   stackedOn: z.number().nullish(),
@@ -179,6 +184,7 @@ const factsSchema = objectOf<Facts>({
     state: ciState,
     failing: strings.optional(),
     failedAt: maybeTime,
+    endedAt: maybeTime,
     failures: z.array(failureSchema).optional(),
     bySuites: maybeFlag,
     baseRed: maybeFlag,
@@ -221,7 +227,7 @@ const talkSchema = objectOf<Talk>({
   pings: maybeNumber,
   outsiders: strings.optional(),
   approvers: strings,
-  volatile: z.boolean(),
+  reactions: maybeText,
   push: pushSchema,
   anyPush: pushSchema,
   activeAt: time,

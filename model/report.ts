@@ -206,6 +206,8 @@ export interface Report {
   lastNewsAt: string | null;
   /** What could not be read, and other things to know. */
   notices: string[];
+  /** Present where something could not be read, so that there may be more news. */
+  incomplete?: boolean;
   /** Those of the notices that are about the snapshot, and come first. */
   alerts?: string[];
   /** With `all` or `offline`: every open pull request. */
@@ -436,6 +438,7 @@ export const reportSchema = objectOf<Report>({
   needYou: strings,
   lastNewsAt: time.nullable(),
   notices: strings,
+  incomplete: maybeFlag,
   alerts: strings.optional(),
   open: openSchema.optional(),
 });

@@ -12,6 +12,7 @@ import type {
   Release,
   Revert,
   State,
+  Trouble,
 } from "./pull.ts";
 import { type Reading, readingSchema } from "./reading.ts";
 import {
@@ -53,6 +54,8 @@ export interface Snapshot {
   scan?: Scan;
   /** Who has shown power in the repository with each id. */
   maintainers?: { id: string; logins: string[] }[];
+  /** The pull requests on which GitHub gave no answer. */
+  troubles?: Trouble[];
   /** The notices of the last check. */
   notices?: string[];
   /** What was reported, oldest first. */
@@ -183,7 +186,7 @@ const whileOpenSchema = objectOf<WhileOpen>({
   unreadable: objectOf<Refusal>({
     code: z.enum(["not_found", "forbidden", "failed"]).catch("failed"),
     reason: z.string(),
-    cause: maybeText,
+    key: maybeText,
   }).optional(),
   archived: objectOf<NonNullable<WhileOpen["archived"]>>({
     at: time,
@@ -271,6 +274,8 @@ export const snapshotSchema = objectOf<Snapshot>({
     hidden: maybeFlag,
     finished: maybeNumber,
   }).optional(),
+  troubles: z.array(objectOf<Trouble>({ id: z.string(), aspects: strings }))
+    .optional(),
   maintainers: z.array(z.object({ id: z.string(), logins: strings }))
     .optional(),
   notices: strings.optional(),

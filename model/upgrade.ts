@@ -111,7 +111,7 @@ function lastTold(told: unknown, facts: unknown, reasons: Json[]): unknown {
 }
 
 /** The digest serves `--offline`. Its mark fits no rules, so a check redoes it. */
-function outdated(talk: Json): Json {
+function outdated({ volatile: _, ...talk }: Json): Json {
   const firstWord = (text: unknown): string => String(text).split(" ")[0];
   return {
     ...talk,

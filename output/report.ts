@@ -85,7 +85,10 @@ function closingLine(report: Report, voice: Voice): string {
   const news = lastNewsAt
     ? ` Last news ${ago(lastNewsAt, now)}: ${voice.command("log")}`
     : "";
-  return `No changes since ${last}. ${state}${dry}${news}`;
+  const none = report.incomplete
+    ? "Not all could be read. Nothing new in the rest"
+    : "No changes";
+  return `${none} since ${last}. ${state}${dry}${news}`;
 }
 
 function openItem(pull: OpenPull, voice: Voice): Item {

@@ -76,8 +76,12 @@ function summarize(status: Status, canRerun: boolean): Ci {
       ciStateOf(run.result) === "pending" && !isUnsigned(run) &&
       !isMergeRobot(run)
     );
+  const endedAt = complete && !running
+    ? latest(current.map((run) => run.endedAt ?? run.startedAt))
+    : undefined;
   return {
     state: running ? "pending" : rollup === "none" ? "none" : "green",
+    endedAt,
     ...listed,
   };
 }

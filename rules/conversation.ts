@@ -47,7 +47,9 @@ export function digest(
         .map(({ author }) => author.login),
     ),
     approvers: approversIn(exchange),
-    volatile: reacted || open.asks.length > 0,
+    reactions: reacted || open.asks.length > 0
+      ? pull.reactions ?? ""
+      : undefined,
     push: pushes.push,
     anyPush: pushes.anyPush,
     activeAt: latest([

@@ -1,6 +1,7 @@
 // Forgets finished pull requests and old reports after `pruneDays`, by the
 // earlier of the two clocks: a local one that runs ahead loses nothing.
 import { groupBy } from "../model/collections.ts";
+import type { Trouble } from "../model/pull.ts";
 import type { Scan, Tracked } from "../model/snapshot.ts";
 import { daysSince } from "../model/time.ts";
 import type { Moment } from "./moment.ts";
@@ -13,17 +14,18 @@ export function isExpired(
     daysSince(reportedAt, new Date(readAt)) >= policy.pruneDays;
 }
 
-/** An entry whose news still waits is kept, however old. */
+/** An entry whose news waits is kept, however old, unless it can never be read. */
 export function prune(
   entries: Tracked[],
   deferred: Scan["deferred"],
+  troubles: Trouble[],
   moment: Moment,
 ): { kept: Tracked[]; pruned: Tracked[] } {
   const groups = groupBy(
     entries,
     ({ id = "", key, ending }) =>
       isExpired(ending?.reportedAt, moment) && !moment.isIgnored(key) &&
-      !(id in deferred),
+      (!(id in deferred) || troubles.some((it) => it.id === id)),
   );
   return { kept: groups.get(false) ?? [], pruned: groups.get(true) ?? [] };
 }

@@ -1,7 +1,12 @@
 // Brings what was last read of an open pull request up to date.
 import { defined } from "../model/collections.ts";
 import type { Pull } from "../model/pull.ts";
-import type { Facts, Reading, Talk } from "../model/reading.ts";
+import {
+  BLANK,
+  type Facts,
+  type Reading,
+  type Talk,
+} from "../model/reading.ts";
 import type { Entry } from "../model/snapshot.ts";
 import { ciOf, isHeld } from "./ci.ts";
 import { digest, markOf } from "./conversation.ts";
@@ -18,10 +23,17 @@ export function readingOf(
   const talk = conversation
     ? digest({ ...pull, conversation }, before?.talk, moment)
     : isTalkCurrent(before?.talk, pull, moment) && before?.talk;
-  if (!status || !talk) return undefined;
+  if (!status) return undefined;
+  const facts = settleFacts(pull, before?.facts, moment.readAt);
+  if (talk) return { facts, talk, check: moment.check };
+  if (!pull.gaps?.includes("comments")) return undefined;
+  // CI and conflicts are still worth telling, beside whatever was last said.
+  const push = { commit: pull.commit, at: pull.createdAt };
+  const last = before?.talk ??
+    { ...BLANK.talk, push, anyPush: push, activeAt: pull.updatedAt };
   return {
-    facts: settleFacts(pull, before?.facts, moment.readAt),
-    talk,
+    facts: { ...facts, talkUnread: true },
+    talk: last,
     check: moment.check,
   };
 }
@@ -33,7 +45,8 @@ export function isTalkCurrent(
   { policy, maintainers }: Moment,
 ): boolean {
   return talk?.updatedAt === pull.updatedAt &&
-    talk.mark === markOf(pull, policy) && !talk.volatile &&
+    talk.mark === markOf(pull, policy) &&
+    (talk.reactions === undefined || talk.reactions === pull.reactions) &&
     talk.resolved === (pull.resolved ?? "") &&
     !maintainersIn(maintainers, pull).some((it) =>
       talk.outsiders?.includes(it)
@@ -65,7 +78,10 @@ export function settleFacts(
     canMerge = before?.canMerge,
     admin = before?.admin,
   } = pull;
-  const ci = ciOf(pull.status ?? {}, !!canMerge) ?? sameHead?.ci;
+  const ci = ciOf(pull.status ?? {}, !!canMerge) ??
+    (!status.rollup || status.rollup === sameHead?.rollup
+      ? sameHead?.ci
+      : undefined);
   const {
     conflict = sameHead?.conflict,
     ejection = sameHead?.ejection,

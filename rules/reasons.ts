@@ -242,6 +242,12 @@ export const REASONS: Row[] = [
   },
 
   {
+    code: "unread",
+    turn: "unknown",
+    test: ({ facts }) => facts.talkUnread,
+    text: "its comments could not be read",
+  },
+  {
     code: "ci_unknown",
     turn: "unknown",
     test: ({ facts }) => !facts.ci,

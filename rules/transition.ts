@@ -79,13 +79,14 @@ export function stepOpen(
   const { turn, activeAt } = standing;
   // An update that was not read may be a person's.
   const stale = standing.stale &&
-    (!!read || !reading || !isTalkOutdated(entry, pull.updatedAt));
+    ((!!read && !read.facts.talkUnread) || !reading ||
+      !isTalkOutdated(entry, pull.updatedAt));
   const staleTold = isSpellTold(before, standing, moment);
   const { fresh: untold, ids } = read
     ? tell(standing, pull.commit, told.ids ?? [])
     : { fresh: [], ids: told.ids ?? [] };
   const fresh = untold.filter((it) =>
-    woke || !isOldNews(it, before, heard.changes)
+    woke || !isOldNews(it, before, heard.changes, reading)
   );
 
   const arrival = arrivalOf(before);
@@ -173,6 +174,7 @@ function isOldNews(
   reason: Reason,
   before: Entry | undefined,
   changes: Change[],
+  reading: Reading | undefined,
 ): boolean {
   const comments = changes.flatMap((it) =>
     it.kind === "comment" ? it.comments : []
@@ -180,7 +182,12 @@ function isOldNews(
   if (!before || comments.some(({ id }) => id === reason.id)) return false;
   const foundAt = before.open?.told?.foundAt;
   if (!foundAt) return !before.provenance && reason.code === "commented";
-  if (reason.code === "approved") return !comments.length;
+  if (reason.code === "approved") {
+    const { ci } = reading?.facts ?? {};
+    return !comments.length &&
+      (ci?.state === "none" ||
+        (!!ci?.endedAt && !isAfter(ci.endedAt, foundAt)));
+  }
   return reason.at !== undefined && !isAfter(reason.at, foundAt);
 }
 

@@ -11,7 +11,7 @@ import type { World } from "./world.ts";
 export async function contributor(
   world: World,
   size: { open: number; finished: number },
-  beforeMerges?: () => Promise<unknown>,
+  beforeMerges?: (open: FakePull[]) => unknown,
 ): Promise<FakePull[]> {
   const open = (i: number): FakePull =>
     world.open(`org${i % 7}/repo${i % 41}`, `Change number ${i}`);
@@ -26,12 +26,56 @@ export async function contributor(
     if (i % 10 === 7) pull.approve();
     return pull;
   });
-  await beforeMerges?.();
+  await beforeMerges?.(pulls);
   for (const pull of recent) {
     world.wait(0.1);
     pull.merge();
   }
   return pulls;
+}
+
+/**
+ * Makes open pull requests as untidy as recorded ones are: write access to most
+ * repositories, a robot that merges in many, and talk, labels, threads, red CI
+ * and conflicts in about the shares that `docs/performance.md` gives.
+ */
+export function roughen(pulls: FakePull[], seed: number): void {
+  const random = new Random(seed);
+  for (const pull of pulls) {
+    const { repository } = pull;
+    if (
+      repository.pulls.find((it) => pulls.includes(it)) === pull &&
+      random.chance(0.75)
+    ) repository.viewerPermission = "WRITE";
+    if (repository.viewerPermission === "WRITE" && !pull.reviews.length) {
+      pull.reviewDecision = null;
+      pull.mergeStateStatus = random.chance(0.7) ? "BLOCKED" : "CLEAN";
+    }
+    pull.comment("ci[bot]", "Summary of the changes");
+    pull.label("area/core");
+    if (random.chance(0.6)) {
+      pull.review(
+        "mia",
+        "COMMENTED",
+        "",
+        Array(1 + random.below(8)).fill("Could this be simpler?"),
+      );
+      const settled = random.chance(0.6);
+      for (const thread of pull.reviewThreads) thread.isResolved = settled;
+    }
+    if (random.chance(0.15)) pull.comment("mia", "Please add a test");
+    if (random.chance(0.15)) pull.label("awaiting-author");
+    else if (random.chance(0.18)) {
+      pull.status("bors", "PENDING").comment("mia", "bors r+");
+    }
+    if (random.chance(0.14)) {
+      Object.assign(pull, {
+        mergeable: "CONFLICTING",
+        mergeStateStatus: "DIRTY",
+      });
+    }
+    if (random.chance(0.05)) pull.ci({ test: "FAILURE" });
+  }
 }
 
 const SYLLABLES = "ka lo mi ter van sol ri pex dun qua zor fe".split(" ");

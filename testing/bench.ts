@@ -1,75 +1,128 @@
 // The built CLI beside the other ways to get its answer, through real gh and
 // with GitHub's latency modelled. `docs/performance.md` has the method.
+// Arguments: words that choose rows, and `--corpus=DIR` for recorded accounts.
 import { join } from "@std/path";
+import { sum } from "../model/collections.ts";
+import type { Report } from "../model/report.ts";
+import { plural } from "../model/text.ts";
 import { DAY } from "../model/time.ts";
-import { contributor } from "./accounts.ts";
-import {
-  deno,
-  outputOf,
-  run,
-  SCRIPT,
-  stateDirOf,
-  tightFlags,
-} from "./commands.ts";
+import { contributor, roughen } from "./accounts.ts";
+import { deno, outputOf, SCRIPT, stateDirOf, tightFlags } from "./commands.ts";
+import { enact, readCorpus } from "./corpus.ts";
 import { diagnosis } from "./fake_ci.ts";
 import { FakeGitHub } from "./fake_github.ts";
 import type { FakePull } from "./fake_pull.ts";
+import {
+  dashboard,
+  type Peer,
+  searchAndView,
+  viewChecksThreads,
+} from "./peers.ts";
+import { Random } from "./random.ts";
 import { serve, type Server } from "./server.ts";
 import { World } from "./world.ts";
 
 const RUNS = 5;
+/** The modelled time that GitHub takes to compute mergeability. */
+const COMPUTING_MS = 2000;
 
-type Peer = (server: Server, known: string[]) => Promise<void>;
-
-const searchAndView: Peer = async ({ env }, known) => {
-  const search =
-    "gh search prs --author @me --state open --limit 1000 --json url";
-  const open = await outputOf(search.split(" "), { env });
-  for (const url of known.filter((url) => !open.includes(`"${url}"`))) {
-    await outputOf(["gh", "pr", "view", url, "--json", "state,mergedAt"], {
-      env,
-    });
-  }
-};
-
-const DASHBOARD = `query($endCursor: String) {
-  search(type: ISSUE, query: "is:pr is:open author:@me", first: 20, after: $endCursor) {
-    pageInfo { hasNextPage endCursor }
-    nodes { ... on PullRequest {
-      url title mergeable mergeStateStatus reviewDecision statusCheckRollup { state }
-      comments { totalCount } reviews { totalCount } reviewThreads { totalCount }
-    } } } }`;
-
-/** In one gh process, which is the fastest way to page it. */
-const dashboard: Peer = async ({ env }) => {
-  const query = `query=${DASHBOARD}`;
-  await outputOf(["gh", "api", "graphql", "--paginate", "-f", query], { env });
-};
-
-const VIEWED =
-  "title,state,headRefName,baseRefName,labels,mergeable,reviewRequests,comments,reviews";
-const THREADS =
-  `{ repository(owner: "acme", name: "widget") { pullRequest(number: 1) {
-  reviewThreads(first: 100) { nodes { id isResolved path line
-    comments(first: 50) { nodes { body diffHunk author { login } } } } } } } }`;
+interface Case {
+  name: string;
+  open: number;
+  peer: Peer;
+  /** Shapes the open pull requests before they are first read. */
+  shape?(pulls: FakePull[], world: World): void;
+  /** How many pull requests have news, and what it is. */
+  news?: [number, (pull: FakePull) => unknown];
+  /** Runs before each timed run, ours or the peer's. */
+  before?(pulls: FakePull[]): void;
+}
 
 const merge = (pull: FakePull): unknown => pull.merge();
 const review = (pull: FakePull): unknown =>
   pull.review("mia", "COMMENTED", "Why?");
+const rough = (pulls: FakePull[]): void => roughen(pulls, pulls.length);
 
-const CASES: [
-  string,
-  number,
-  number,
-  (pull: FakePull) => unknown,
-  Peer,
-  number,
-][] = [
-  ["30 open, 5 just merged", 30, 5, merge, searchAndView, 3],
-  ["300 open, 20 just merged", 300, 20, merge, searchAndView, 3],
-  ["30 open, no change", 30, 0, merge, dashboard, 3],
-  ["300 open, no change", 300, 0, merge, dashboard, 6],
-  ["30 open, 3 with new reviews", 30, 3, review, dashboard, 1.7],
+function unanswered(pulls: FakePull[]): void {
+  rough(pulls);
+  for (const pull of pulls) pull.comment("mia", "Why?");
+}
+
+function moveBases(pulls: FakePull[]): void {
+  let readyAt: number | undefined;
+  for (const pull of pulls) {
+    const known = Object.getOwnPropertyDescriptor(pull, "mergeable")?.value ??
+      settled.get(pull);
+    settled.set(pull, known);
+    const get = (): string =>
+      performance.now() < (readyAt ??= performance.now() + COMPUTING_MS)
+        ? "UNKNOWN"
+        : known;
+    Object.defineProperty(pull, "mergeable", { get, configurable: true });
+  }
+}
+const settled = new Map<FakePull, string>();
+
+/** Open records, drawn with a fixed seed. One whose mergeability is unknown would stay so. */
+function recorded(folder: string): Case["shape"] {
+  const records = [...readCorpus(folder).values()].flat().filter((it) =>
+    !it.closedAt && it.mergeable !== "UNKNOWN"
+  );
+  return (pulls, world) => {
+    const random = new Random(pulls.length);
+    for (const pull of pulls) {
+      const record = random.pick(records);
+      pull.repository = world.repo(`${record.repo}-${record.permission}`);
+      enact(world, pull, record);
+    }
+  };
+}
+
+const corpus = Deno.args.find((it) => it.startsWith("--corpus="))?.slice(9);
+const CASES: Case[] = [
+  {
+    name: "30 open, 5 just merged",
+    open: 30,
+    peer: searchAndView,
+    news: [5, merge],
+  },
+  {
+    name: "300 open, 20 just merged",
+    open: 300,
+    peer: searchAndView,
+    news: [20, merge],
+  },
+  { name: "30 open, no change", open: 30, peer: dashboard },
+  { name: "300 open, no change", open: 300, peer: dashboard },
+  {
+    name: "30 open, 3 with new reviews",
+    open: 30,
+    peer: dashboard,
+    news: [3, review],
+  },
+  { name: "30 untidy, no change", open: 30, peer: dashboard, shape: rough },
+  { name: "300 untidy, no change", open: 300, peer: dashboard, shape: rough },
+  {
+    name: "300 untidy, all unanswered",
+    open: 300,
+    peer: dashboard,
+    shape: unanswered,
+  },
+  {
+    name: "30 untidy, bases moved",
+    open: 30,
+    peer: dashboard,
+    shape: rough,
+    before: moveBases,
+  },
+  ...corpus
+    ? [30, 300].map((open) => ({
+      name: `${open} recorded, no change`,
+      open,
+      peer: dashboard,
+      shape: recorded(corpus),
+    }))
+    : [],
 ];
 
 /** The median of each, in ms, with the runs interleaved. */
@@ -88,55 +141,66 @@ async function race(
   return times.map((own) => Math.round(own.sort((a, b) => a - b)[runs >> 1]));
 }
 
-console.log((await outputOf(["gh", "--version"])).split("\n")[0]);
-const local: object[] = [];
-const rows: object[] = [];
-for (const [name, open, touched, act, peer, target] of CASES) {
-  if (Deno.args.length && !name.includes(Deno.args[0])) continue;
+function cliOn(server: Server): (...args: string[]) => Promise<string> {
+  return (...args) =>
+    outputOf([...deno(SCRIPT, ...tightFlags(server)), ...args], {
+      env: server.env,
+    });
+}
+
+function print(name: string, [ours, theirs]: number[], note = ""): void {
+  console.log(
+    `${name.padEnd(30)}${ours} ms, peer ${theirs} ms, ${
+      (theirs / ours).toFixed(2)
+    }× ${note}`,
+  );
+}
+
+async function timeCheck(
+  { name, open, peer, shape, news: [count, act] = [0, merge], before }: Case,
+): Promise<void> {
   const world = new World(Date.now() - 250 * DAY);
-  await using server = await serve(new FakeGitHub(world));
-  const { env, home } = server;
-  const cli = (...args: string[]): Promise<string> =>
-    outputOf([...deno(SCRIPT, ...tightFlags(server)), ...args], { env });
-  const pulls = await contributor(world, { open, finished: 1000 }, cli);
-  await cli();
+  const github = new FakeGitHub(world);
+  await using server = await serve(github);
+  // Each run has a minute of GitHub's allowance to itself.
+  const check = (
+    ...args: string[]
+  ): Promise<string> => (github.requests = [], cliOn(server)(...args));
+  const pulls = await contributor(
+    world,
+    { open, finished: 1000 },
+    (pulls) => (shape?.(pulls, world), check()),
+  );
+  await check();
   world.wait(0.1);
-  pulls.slice(0, touched).forEach(act);
+  pulls.slice(0, count).forEach(act);
 
   const path = join(stateDirOf(server), "snapshot.json");
-  const before = await Deno.readFile(path);
+  const saved = await Deno.readFile(path);
+  let cost = "";
   server.slow = true;
-  const [ours, theirs] = await race(RUNS, async () => {
-    await Deno.writeFile(path, before);
-    const { deltas } = JSON.parse(await cli("--json"));
-    const named = new Set(deltas.map(({ key }: { key: string }) => key));
-    if (named.size !== touched) throw new Error(`Wrong answer for ${name}`);
-  }, () => peer(server, pulls.map(({ url }) => url)));
-  const faster = +(theirs / ours).toFixed(2);
-  rows.push({ name, "pr-watch ms": ours, "peer ms": theirs, faster, target });
-
-  if (touched !== 20) continue;
-  const empty = join(home, "empty.js");
-  await Deno.writeTextFile(empty, "");
-  for (
-    const arg of ["status --offline --short", "--offline", "log", "--help"]
-  ) {
-    const [ours, floor] = await race(
-      21,
-      () => cli(...arg.split(" ")),
-      () => outputOf(deno(empty), { env }),
+  const times = await race(RUNS, async () => {
+    await Deno.writeFile(path, saved);
+    before?.(pulls);
+    const { deltas, notices }: Report = JSON.parse(await check("--json"));
+    const named = new Set(
+      deltas.filter(({ kind }) => kind !== "stale").map(({ key }) => key),
     );
-    local.push({
-      name: `${arg}, ${open} open`,
-      "ms over an empty script": ours - floor,
-      target: 100,
-    });
-  }
+    if (named.size !== count || notices.length) {
+      throw new Error(`Wrong answer for ${name}: ${notices}`);
+    }
+    cost = `(${plural(github.requests.length, "request")}, ${
+      plural(sum(github.requests.map((it) => it.points)), "point")
+    })`;
+  }, () => (before?.(pulls), peer(server, pulls.map(({ url }) => url))));
+  print(name, times, cost);
 }
-{
+
+async function timeShow(): Promise<void> {
   const world = new World(Date.now() - DAY);
-  const github = Object.assign(new FakeGitHub(world), { lenient: true });
-  await using server = await serve(github);
+  await using server = await serve(
+    Object.assign(new FakeGitHub(world), { lenient: true }),
+  );
   const pull = world.open("acme/widget", "Retry uploads");
   pull.comment("zed", "Hello");
   pull.review("mia", "CHANGES_REQUESTED", "Please fix", [
@@ -151,33 +215,42 @@ for (const [name, open, touched, act, peer, target] of CASES) {
     types: "SUCCESS",
   }).rerun({ lint: "FAILURE" }, diagnosis("Lint", "a.ts", 1, "Unused"));
   server.slow = true;
-  const { env } = server;
-  const [ours, theirs] = await race(
-    RUNS,
-    () =>
-      outputOf([...deno(SCRIPT, ...tightFlags(server)), "show", pull.key], {
-        env,
-      }),
-    async () => {
-      await outputOf(["gh", "pr", "view", pull.url, "--json", VIEWED], { env });
-      const { stdout, stderr } = await run(["gh", "pr", "checks", pull.url], {
-        env,
-      });
-      if (!stdout.includes("lint")) {
-        throw new Error(`gh pr checks failed: ${stderr}`);
-      }
-      await outputOf(["gh", "api", "graphql", "-f", `query=${THREADS}`], {
-        env,
-      });
-    },
+  print(
+    "show",
+    await race(
+      RUNS,
+      () => cliOn(server)("show", pull.key),
+      () => viewChecksThreads(server, [pull.url]),
+    ),
   );
-  rows.push({
-    name: "show",
-    "pr-watch ms": ours,
-    "peer ms": theirs,
-    faster: +(theirs / ours).toFixed(2),
-    target: 2,
-  });
 }
-console.table(rows);
-console.table(local);
+
+async function timeOffline(): Promise<void> {
+  const world = new World(Date.now() - 250 * DAY);
+  await using server = await serve(new FakeGitHub(world));
+  const cli = cliOn(server);
+  await contributor(world, { open: 300, finished: 1000 }, rough);
+  await cli();
+  const empty = join(server.home, "empty.js");
+  await Deno.writeTextFile(empty, "");
+  for (
+    const line of ["status --offline --short", "--offline", "log", "--help"]
+  ) {
+    const [ours, floor] = await race(
+      21,
+      () => cli(...line.split(" ")),
+      () => outputOf(deno(empty), { env: server.env }),
+    );
+    console.log(
+      `${line.padEnd(30)}${ours - floor} ms over an empty script, 300 open`,
+    );
+  }
+}
+
+const words = Deno.args.filter((it) => !it.startsWith("--"));
+const isChosen = (name: string): boolean =>
+  !words.length || words.some((it) => name.includes(it));
+console.log((await outputOf(["gh", "--version"])).split("\n")[0]);
+for (const it of CASES) if (isChosen(it.name)) await timeCheck(it);
+if (isChosen("show")) await timeShow();
+if (isChosen("offline")) await timeOffline();

@@ -2,6 +2,8 @@
 // a model of its latency, and the ways in which it fails.
 import type * as GraphQL from "graphql";
 import type { GhOutput, GhRunner } from "../gh.ts";
+import { sum } from "../model/collections.ts";
+import { MINUTE } from "../model/time.ts";
 import { type Execution, resolveField } from "./resolvers.ts";
 import type { World } from "./world.ts";
 
@@ -14,8 +16,9 @@ export interface Answer {
   status: number;
   body: string;
   headers?: Record<string, string>;
-  /** Modelled server time. */
-  ms?: number;
+  /** Modelled server time. */ ms?: number;
+  /** What it takes from the hourly allowance. */
+  points?: number;
 }
 
 export const ROUND_TRIP_MS = 400;
@@ -80,8 +83,9 @@ const documents = new Map<string, [GraphQL.DocumentNode, Set<string>]>();
 
 export class FakeGitHub {
   readonly world: World;
-  /** Each request, with its modelled server time and its place in sequence. */
-  requests: (Request & { ms: number; wave: number })[] = [];
+  /** Each request, with its costs. Those of the last minute count to its limit. */
+  requests:
+    (Request & { ms: number; points: number; wave: number; at: number })[] = [];
   /** The most requests that were under way at once. */
   peak = 0;
   /** Answers in place of GitHub, or never. */
@@ -92,6 +96,8 @@ export class FakeGitHub {
   lacks: string[] = [];
   /** The server time, in ms, past which a request ends in a 502. */
   timeout = 10_000;
+  /** How many times the modelled time each field takes. */
+  slowness = 1;
   #running = 0;
   #wave = 0;
 
@@ -124,10 +130,16 @@ export class FakeGitHub {
   async answer(request: Request, wave = 0): Promise<Answer | "hang"> {
     const [graphql, schema] = await loadEngine();
     await new Promise((resolve) => setImmediate(resolve));
+    const at = performance.now();
+    const used = sum(
+      this.requests.filter((it) => it.at > at - MINUTE).map(({ ms }) => ms),
+    );
     const answer = this.fault?.(request) ||
-      this.#execute(graphql, schema, request);
-    const ms = answer === "hang" ? 0 : answer.ms ?? 0;
-    this.requests.push({ ...request, ms, wave });
+      (used > MINUTE
+        ? REFUSALS.secondaryLimit
+        : this.#execute(graphql, schema, request));
+    const { ms = 0, points = 0 } = answer === "hang" ? {} : answer;
+    this.requests.push({ ...request, ms, points, wave, at });
     return answer;
   }
 
@@ -150,10 +162,15 @@ export class FakeGitHub {
       return json(200, { errors: [{ type: "MAX_NODE_LIMIT_EXCEEDED" }] });
     }
     const { world, deny, lenient } = this;
+    const points = Math.max(
+      Math.round(connections(operation, variables) / 100),
+      1,
+    );
     const run = {
       world,
       deny,
       lenient,
+      points,
       ms: 0,
       omitted: false,
       charged: new Set(),
@@ -165,7 +182,10 @@ export class FakeGitHub {
       contextValue: run,
       fieldResolver: resolveField,
     });
-    if (run.ms > this.timeout) return { ...OUTAGES.html502, ms: this.timeout };
+    const ms = run.ms * this.slowness;
+    if (ms > this.timeout) {
+      return { ...OUTAGES.html502, ms: this.timeout, points };
+    }
     const body = {
       data,
       errors: errors?.map(({ message, path, extensions }) => (
@@ -176,7 +196,7 @@ export class FakeGitHub {
       date: world.now().toUTCString(),
       ...run.omitted && { "x-github-sso": "partial-results; organizations=1" },
     };
-    return { ...json(200, body, headers), ms: run.ms };
+    return { ...json(200, body, headers), ms, points };
   }
 }
 
@@ -205,18 +225,45 @@ function compile(
   return [document, fields];
 }
 
-function possibleNodes(
-  node: GraphQL.OperationDefinitionNode | GraphQL.SelectionNode,
+type Selecting = GraphQL.OperationDefinitionNode | GraphQL.SelectionNode;
+
+/** How many nodes a field can give, and whether that is a page of a connection. */
+function sizeOf(
+  node: Selecting,
   variables: Record<string, unknown>,
-): number {
-  const { value } = ("arguments" in node ? node.arguments : [])
-    ?.find(({ name }) => /^(first|last|ids)$/.test(name.value)) ?? {};
+): { size: number; paged: boolean } {
+  const { name, value } =
+    ("arguments" in node ? node.arguments : [])?.find(({ name }) =>
+      /^(first|last|ids)$/.test(name.value)
+    ) ?? {};
   const size = value?.kind === "Variable"
     ? [variables[value.name.value]].flat().length
     : Number(value && "value" in value ? value.value : 0);
-  const inner = ("selectionSet" in node && node.selectionSet?.selections || [])
-    .reduce((sum, child) => sum + possibleNodes(child, variables), 0);
-  return size + (size || 1) * inner;
+  return { size, paged: size > 0 && name?.value !== "ids" };
+}
+
+function childrenOf(node: Selecting): Selecting[] {
+  return [..."selectionSet" in node && node.selectionSet?.selections || []];
+}
+
+function possibleNodes(
+  node: Selecting,
+  variables: Record<string, unknown>,
+): number {
+  const { size } = sizeOf(node, variables);
+  return size +
+    (size || 1) *
+      sum(childrenOf(node).map((it) => possibleNodes(it, variables)));
+}
+
+/** GitHub counts one fetch of a connection for each parent that it could have. */
+function connections(
+  node: Selecting,
+  variables: Record<string, unknown>,
+): number {
+  const { size, paged } = sizeOf(node, variables);
+  return Number(paged) +
+    (size || 1) * sum(childrenOf(node).map((it) => connections(it, variables)));
 }
 
 function asGhOutput({ status, headers = {}, body }: Answer): GhOutput {

@@ -131,6 +131,20 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
         request: random.pick([0, 0.3, 0.7]),
         file: random.pick([0, 0, 0.05]),
       };
+      const [victim, field] = [
+        random.pick(world.pulls),
+        random.pick([
+          "title",
+          "mergeable",
+          "comments",
+          "reviewThreads",
+          "timelineItems",
+          "none",
+        ]),
+      ];
+      const how = random.pick(["HANG", "INTERNAL"]);
+      github.deny = (name, source) =>
+        source === victim && name === `PullRequest.${field}` && how;
       mishaps.life = random.chance(0.3) ? random.below(28) : Infinity;
       await Promise.all(
         Array.from({ length: random.pick([1, 1, 3]) }, survive),
@@ -138,6 +152,9 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
     }
     Object.assign(mishaps, { rates: { request: 0, file: 0 }, life: Infinity });
     world.repo("corp/app").access = "open";
+    github.deny = undefined;
+    // One check gives only a few known troubles their try.
+    await attempt();
     await attempt();
 
     const saved = (await log({ ...options, since: "2000-01-01" })).entries
@@ -147,4 +164,35 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
     assertEquals(succeeded, [...new Set(succeeded)]);
     assertEquals(succeeded.filter((item) => !saved.includes(item)), []);
     assertEquals(Object.keys(files()), ["snapshot.json"]);
+  }));
+
+test("one bad pull request never fails a check, or holds up another's news", () =>
+  forEachSeed(async ({ world, check, github }, random) => {
+    using _ = skipPauses();
+    const history = new History(world, random);
+    const bad = world.open("bad/apple", "Bad");
+    const reported = (await check()).deltas.flatMap(itemsOf);
+    const field = random.pick([
+      "title",
+      "updatedAt",
+      "mergeable",
+      "comments",
+      "reviews",
+      "reviewThreads",
+      "statusCheckRollup",
+      "timelineItems",
+    ]);
+    const how = random.pick(["HANG", "INTERNAL"]);
+    github.deny = (name, source) =>
+      source === bad && name === `PullRequest.${field}` && how;
+    github.timeout = 1000;
+    for (let round = 0; round < 4; round++) {
+      for (let n = random.below(8); n--;) history.step();
+      if (bad.state === "OPEN") {
+        random.pick([() => bad.push(), () => bad.merge(), () => bad.close()])();
+      }
+      world.repo("corp/app").access = "open";
+      reported.push(...(await check()).deltas.flatMap(itemsOf));
+      assertEachOnce(reported.filter((it) => !it.startsWith("Bad")), history);
+    }
   }));

@@ -7,6 +7,7 @@ type Operation = (...args: unknown[]) => Promise<unknown>;
 
 const OPERATIONS = [
   "stat",
+  "lstat",
   "readdir",
   "readFile",
   "writeFile",

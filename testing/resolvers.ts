@@ -7,14 +7,19 @@ export interface Execution {
   world: World;
   /** Server time so far, in ms, by the model in `docs/performance.md`. */
   ms: number;
+  /** What the request takes from the hourly allowance. */
+  points: number;
   /** Whether a listing silently left something out. */
   omitted: boolean;
   /** The places in the answer whose pull request has been paid for. */
   charged: Set<unknown>;
   /** Whether a field that the fake lacks gets an empty value, as gh's own queries need. */
   lenient?: boolean;
-  /** Gives the type of error with which `Type.field` is to fail. */
-  deny?(field: string, source: unknown): string | false | undefined;
+  /** Gives the type of error with which `Type.field` is to fail, or `HANG`. */ deny?(
+    field: string,
+    source: unknown,
+    args: Args,
+  ): string | false | undefined;
 }
 
 interface Args {
@@ -69,7 +74,11 @@ const ROOTS: Record<
   string,
   (args: Args, run: Execution, source: FakeRepo) => unknown
 > = {
-  "Query.viewer": (_, { world }) => actor(world.login),
+  "Query.viewer": (_, { world }) => ({
+    ...actor(world.login),
+    login: world.login,
+  }),
+  "Query.rateLimit": (_, { points }) => ({ cost: points }),
   "Query.node": ({ id }, { world }) => guard(world.nodes.get(id)),
   "Query.nodes"({ ids }, { world }): unknown {
     if (ids.length > 100) throw failure("ARGUMENT_LIMIT", "Too many ids.");
@@ -109,8 +118,11 @@ export const resolveField: GraphQLFieldResolver<unknown, Execution, Args> = (
     run.charged.add(info.path.prev);
     run.ms += 3;
   }
-  const denial = run.deny?.(name, source);
-  if (denial) throw failure(denial, "Resource not accessible by this token");
+  const denial = run.deny?.(name, source, args);
+  if (denial === "HANG") run.ms = Infinity;
+  else if (denial) {
+    throw failure(denial, "Resource not accessible by this token");
+  }
 
   const own = ROOTS[name]?.(args, run, source as FakeRepo) ??
     (source as Fields | undefined)?.[info.fieldName];

@@ -1,0 +1,45 @@
+// How closed pull requests ended, where that takes more than one question.
+import { defined } from "../model/collections.ts";
+import { isPassing } from "../model/errors.ts";
+import { repoOf } from "../model/keys.ts";
+import { type Found, isPull } from "../model/pull.ts";
+import type { Client } from "./client.ts";
+import { contains } from "./repository.ts";
+import type { Limits } from "./split.ts";
+
+/** A commit that says that it is a closed pull request has to be on the default branch. */
+export async function confirmLandings(
+  client: Client,
+  found: Map<string, Found>,
+  { budget }: Limits = {},
+): Promise<void> {
+  const questions = [...found].flatMap(([id, pull]) =>
+    isPull(pull)
+      ? (pull.landings ?? []).map((commit) => ({
+        id,
+        pull,
+        commit,
+        repo: repoOf(pull.key),
+        ref: `refs/heads/${pull.defaultBranch}`,
+      }))
+      : []
+  );
+  const answers = await contains(client, questions).catch((error) => {
+    if (budget === undefined || !isPassing(error)) throw error;
+    // Its outcome waits for the next check, rather than be told wrongly.
+    for (const { id, pull } of questions) {
+      found.set(
+        id,
+        defined({ ...pull, outcome: undefined, gaps: ["details"] }),
+      );
+    }
+    return [];
+  });
+  for (const [{ id, pull, commit }, landed] of answers) {
+    if (!landed || !pull.outcome) continue;
+    found.set(id, {
+      ...pull,
+      outcome: { ...pull.outcome, kind: "landed", commit, evidence: "commit" },
+    });
+  }
+}

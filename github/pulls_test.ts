@@ -1,0 +1,127 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { tooLarge } from "../model/errors.ts";
+import { render } from "../output/terminal.ts";
+import type { FakeNode } from "../testing/fake_ci.ts";
+import { OUTAGES } from "../testing/fake_github.ts";
+import type { FakePull } from "../testing/fake_pull.ts";
+import { failureOf, type Rig, skipPauses, test } from "../testing/harness.ts";
+
+type Fault = (rig: Rig, pulls: FakePull[]) => unknown;
+
+const hangs = (field: string, later = false): Fault => ({ github }, pulls) =>
+  github.deny = (name, source, args) =>
+    name === `PullRequest.${field}` && pulls.includes(source as FakePull) &&
+    (!later || !!args.after) && "HANG";
+
+/** Each fault, and whether CI can still be read beside it. */
+const FAULTS: Record<string, [Fault, boolean]> = {
+  "mergeable times out": [hangs("mergeable"), true],
+  "a core field times out": [hangs("reviewDecision"), false],
+  "its threads time out": [hangs("reviewThreads"), true],
+  "its second page of comments times out": [hangs("comments", true), true],
+  "a time is malformed": [
+    (_, pulls) => pulls.forEach((it) => it.createdAt = "9 September"),
+    false,
+  ],
+  "its nodes are null": [({ github }, pulls) => {
+    const shown = new Set(pulls.map(({ url }) => url));
+    github.deny = (name, source) =>
+      name === "IssueCommentConnection.nodes" &&
+      (source as { nodes: FakeNode[] }).nodes.some(({ url }) =>
+        shown.has(`${url}`.split("#")[0])
+      ) && "INTERNAL";
+  }, true],
+  "its reply is too large": [
+    ({ github, options }, pulls) =>
+      options.gh = (call) =>
+        call.input.includes("reviewRequests") &&
+          pulls.some(({ id }) => call.input.includes(id))
+          ? Promise.reject(tooLarge("Too large"))
+          : github.gh(call),
+    true,
+  ],
+};
+
+for (const [name, [impair, keepsCi]] of Object.entries(FAULTS)) {
+  for (const count of [1, 4]) {
+    test(`${name} on ${count}: the rest is reported, and nothing is lost`, async (rig) => {
+      using _ = skipPauses();
+      const { world, check, news, github, options } = rig;
+      const healthy = Array.from({ length: 20 }, () => world.open("a/b", "A"));
+      const bad = Array.from({ length: count }, () => world.open("c/d", "Bad"));
+      const created = bad.map(({ createdAt }) => createdAt);
+      await check();
+      for (const pull of bad) {
+        for (let i = 0; i < 101; i++) pull.comment("zed", "Hello");
+      }
+      bad[0].ci({ lint: "FAILURE" });
+      healthy[0].merge();
+      healthy[1].comment("zed", "Hello");
+      impair(rig, bad);
+      // Timeouts take no time here, so they would use up the minute at once.
+      github.timeout = 1000;
+
+      const first = await check();
+      const told = first.deltas.map(({ kind, key }) => `${kind} ${key}`);
+      assertEquals(told.filter((it) => it.includes("a/b")), [
+        "merged a/b#1",
+        "comment a/b#2",
+      ]);
+      assertEquals(told.includes("needs_you c/d#1"), keepsCi);
+      assertMatch(first.notices.join(), /Cannot read c\/d#1/);
+
+      const quiet = await check();
+      assertEquals(quiet.deltas, []);
+      assertMatch(
+        render(quiet),
+        /^Not all could be read[^]*Cannot read c\/d#1/,
+      );
+      assert(github.requests.filter(({ ms }) => ms >= 1000).length <= count);
+      assertEquals((await check({ ignoreRepos: ["c/d"] })).notices, []);
+
+      github.deny = undefined;
+      options.gh = github.gh;
+      bad.forEach((it, i) => it.createdAt = created[i]);
+      told.push(...await news());
+      assertEquals(told.filter((it) => it.endsWith("c/d#1")).sort(), [
+        "comment c/d#1",
+        "needs_you c/d#1",
+      ]);
+      assertEquals([(await check()).notices, github.waves], [[], 1]);
+    });
+  }
+}
+
+test("a merge is reported though its threads time out, and is let go in the end", async (rig) => {
+  using _ = skipPauses();
+  const pull = rig.world.open("a/b", "A");
+  await rig.check();
+  pull.comment("zed", "Hello");
+  hangs("reviewThreads")(rig, [pull.merge()]);
+  assertEquals(await rig.news(), ["merged a/b#1"]);
+  rig.world.wait(121);
+  await rig.check();
+  assertEquals((await rig.check()).notices, []);
+});
+
+test("an untracked merge that cannot be read is named, and reported once it can", async (rig) => {
+  using _ = skipPauses();
+  await rig.check();
+  hangs("title")(rig, [rig.world.open("a/b", "A").merge()]);
+  rig.world.wait(1);
+  rig.world.open("a/b", "B").merge();
+  const { deltas, notices } = await rig.check();
+  assertEquals(deltas.map(({ key }) => key), ["a/b#2"]);
+  assertMatch(notices.join(), /Cannot read a\/b#1/);
+  rig.github.deny = undefined;
+  assertEquals(await rig.news(), ["merged a/b#1"]);
+});
+
+test("where no pull request is answered for, that is an outage", async ({ world, check, github }) => {
+  using _ = skipPauses();
+  for (let i = 0; i < 300; i++) world.open("a/b", "A");
+  github.fault = ({ query }) =>
+    query.startsWith("query Pulls") && OUTAGES.html502;
+  assertEquals((await failureOf(check())).code, "github_unavailable");
+  assert(github.requests.length < 1000);
+});

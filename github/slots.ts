@@ -1,0 +1,131 @@
+// One request for pull requests by id, and how each place in an answer is read.
+import * as z from "zod";
+import { groupBy, sum } from "../model/collections.ts";
+import type { Found, Refusal } from "../model/pull.ts";
+import { JITLESS } from "../model/schema.ts";
+import type { Client } from "./client.ts";
+import { toPull } from "./decode.ts";
+import { isUnanswered, unavailable } from "./failures.ts";
+import { costOf, fieldsOf, focusOn, THREAD_COST, type Want } from "./fields.ts";
+import { readRemainders } from "./paging.ts";
+import type { Draft, Query } from "./query.ts";
+import { type GraphQLError, refusalOf } from "./reply.ts";
+import { nodesOf, type PullNode, pullNode } from "./schema.ts";
+
+/** A node that has yet to be decoded, with the fields that failed beneath it. */
+export interface Slot {
+  node: PullNode;
+  failed: Set<unknown>;
+}
+
+/** GitHub timed out on it, or its answer was too large. */
+export const UNANSWERED: Refusal = {
+  code: "failed",
+  reason: "GitHub gives no answer for it",
+};
+export const MALFORMED: Refusal = {
+  code: "failed",
+  reason: "GitHub's answer for it has an unexpected value",
+};
+
+const list = z.array(z.unknown());
+
+export function writePulls(
+  wants: Want[],
+  draft: Draft,
+): Query<[Want, Slot | Refusal][]> {
+  // Whether a run is required has to be asked of each pull request by its id.
+  const groups = [
+    ...groupBy(
+      wants,
+      ({ id, aspects }) => aspects.includes("runs") ? id : aspects.join(),
+    ).values(),
+  ];
+  return {
+    name: "Pulls",
+    cost: sum(wants.map(costOf)),
+    fields: groups.map((group, i) => {
+      const [{ id, aspects }] = group;
+      const ids = draft.bind("[ID!]!", group.map((want) => want.id));
+      const fields = fieldsOf(aspects, draft, focusOn(id, draft));
+      return `g${i}: nodes(ids: ${ids}) { ... on PullRequest { ${fields} } }`;
+    }).join(" "),
+    read: ({ data, errors }) =>
+      groups.flatMap((group, i) => {
+        const nodes = list.parse(data[`g${i}`]);
+        if (nodes.length !== group.length) throw unavailable("nodes were lost");
+        return toSlots(nodes, errors, [`g${i}`]).map((
+          slot,
+          n,
+        ): [Want, Slot | Refusal] => [group[n], slot]);
+      }),
+    surcharge: (answers) =>
+      THREAD_COST *
+      sum(answers.map(([{ threads = 0 }, slot]) =>
+        "node" in slot
+          ? Math.max(nodesOf(slot.node.reviewThreads).length - threads, 0)
+          : 0
+      )),
+  };
+}
+
+/** Decodes a slot, after reading the further pages of all its connections. */
+export async function complete(
+  client: Client,
+  slot: Slot | Refusal,
+  options: { detailed?: boolean; tries?: number },
+): Promise<Found> {
+  if (!("node" in slot)) return slot;
+  try {
+    await readRemainders(client, slot.node, options);
+  } catch (error) {
+    if (isUnanswered(error)) return UNANSWERED;
+    throw error;
+  }
+  return toPull(slot.node, slot.failed);
+}
+
+/** Decodes the list at `path`, of which no node has further pages. */
+export function toFound(
+  nodes: unknown[],
+  errors: GraphQLError[],
+  path: string[],
+  schema?: z.ZodType<PullNode>,
+): Found[] {
+  return toSlots(nodes, errors, path, schema).map((slot) =>
+    "node" in slot ? toPull(slot.node, slot.failed) : slot
+  );
+}
+
+/** Pairs the list at `path` with the errors beneath each of its places. */
+function toSlots(
+  nodes: unknown[],
+  errors: GraphQLError[],
+  path: string[],
+  schema?: z.ZodType<PullNode>,
+): (Slot | Refusal)[] {
+  const byPlace = groupBy(
+    errors.filter((error) => path.every((step, i) => error.path?.[i] === step)),
+    (error) => error.path?.[path.length],
+  );
+  return nodes.map((node, place) =>
+    toSlot(node, byPlace.get(place) ?? [], path.length + 1, schema)
+  );
+}
+
+/** `errors` are those at or beneath the node, which lies `depth` steps down. */
+export function toSlot(
+  value: unknown,
+  errors: GraphQLError[],
+  depth: number,
+  schema: z.ZodType<PullNode> = pullNode,
+): Slot | Refusal {
+  const fields = errors.flatMap((it) => it.path?.slice(depth) ?? []);
+  if (value !== null) {
+    const { data: node } = schema.safeParse(value, JITLESS);
+    return node ? { node, failed: new Set(fields) } : MALFORMED;
+  }
+  const refusal = refusalOf(errors[0]);
+  // A field that fails takes its pull request along, which is still there.
+  return fields.length ? { ...refusal, code: "failed" } : refusal;
+}

@@ -1,0 +1,100 @@
+// Reads many pull requests, and splits a request that fails until only those
+// that fail by themselves are left.
+import { chunk } from "../model/collections.ts";
+import { hasCode } from "../model/errors.ts";
+import type { Found } from "../model/pull.ts";
+import { deal } from "./batch.ts";
+import { type Caution, type Client, LANES } from "./client.ts";
+import { isUnanswered, OverBudget, UnknownField } from "./failures.ts";
+import { costOf, type Want } from "./fields.ts";
+import { SERVER_TIMEOUT_MS } from "./meter.ts";
+import { complete, UNANSWERED, writePulls } from "./slots.ts";
+
+const PIECES = 4;
+/** Splitting ends after this many failures, plus two for each answer. */
+const MAX_FAILURES = 40;
+/** It also ends after this long, since each failure may have been a timeout. */
+const MAX_MS = 150_000;
+
+/** How a set of pull requests is read. */
+export interface Limits extends Caution {
+  /** How many requests to spread them over. */
+  lanes?: number;
+  /**
+   * The server time of this run, in ms, past which only outcomes are asked.
+   * With a budget, a rate limit leaves the rest unread too, and fails nothing.
+   */
+  budget?: number;
+}
+
+/** By id. What the budget left unread is absent. */
+export async function readSplitting(
+  client: Client,
+  wants: Want[],
+  { lanes = LANES, budget, ...caution }: Limits,
+): Promise<Map<string, Found>> {
+  const { meter } = client;
+  const found = new Map<string, Found>();
+  const deadline = performance.now() + MAX_MS;
+  let failures = 0;
+  const isOver = (error: unknown): boolean =>
+    error instanceof OverBudget ||
+    (budget !== undefined && hasCode(error, "rate_limited"));
+
+  const read = async (batch: Want[], risk?: number): Promise<void> => {
+    const limited = budget !== undefined && risk === undefined &&
+      !batch.some(({ aspects }) => aspects.includes("ending"));
+    const answers = await client.ask((draft) => {
+      const query = writePulls(batch, draft);
+      if (limited && query.cost > meter.room(budget)) throw new OverBudget();
+      return query;
+    }, {
+      tries: batch.length > 1 ? 1 : 2,
+      ...caution,
+      risk: risk ?? caution.risk,
+    }).catch((error) => split(batch, error));
+    if (answers.length) failures -= 2;
+    await Promise.all(
+      answers.map(([{ id }, slot]) =>
+        complete(client, slot, caution).then((it) => found.set(id, it), forgive)
+      ),
+    );
+  };
+
+  const split = async (batch: Want[], error: unknown): Promise<[]> => {
+    if (!isUnanswered(error)) return forgive(error);
+    const lacking = error instanceof UnknownField;
+    for (const { id } of batch) {
+      found.set(
+        id,
+        lacking ? { code: "failed", reason: error.message } : UNANSWERED,
+      );
+    }
+    if (lacking) return [];
+    // In an outage, this fails too.
+    await client.whoAmI().catch(forgive);
+    if (
+      batch.length > 1 && ++failures <= MAX_FAILURES &&
+      performance.now() < deadline
+    ) {
+      const pieces = chunk(batch, Math.ceil(batch.length / PIECES));
+      await Promise.all(
+        pieces.map((piece) => read(piece, SERVER_TIMEOUT_MS / pieces.length)),
+      );
+    }
+    return [];
+  };
+
+  const forgive = (error: unknown): [] => {
+    if (!isOver(error)) throw error;
+    return [];
+  };
+
+  const { slowness } = meter;
+  await Promise.all(
+    deal(wants, (it) => costOf(it) * slowness, lanes).map((batch) =>
+      read(batch)
+    ),
+  );
+  return found;
+}
