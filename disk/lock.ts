@@ -16,7 +16,8 @@ const POLLS_UNTIL_DEAD = 5000 / POLL_MS;
 const POLLS_UNTIL_BUSY = 60_000 / POLL_MS;
 
 export interface Lock {
-  /** A fresh path, from which a file can be renamed to `target`. */ scratchPath(
+  /** A fresh path, from which a file can be renamed to `target`. */
+  scratchPath(
     target: string,
   ): string;
   /** Throws if another process took this lock over. */

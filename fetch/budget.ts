@@ -9,12 +9,18 @@ import {
 } from "../github/fields.ts";
 import type { Meter } from "../github/meter.ts";
 import { append, chunk, sum } from "../model/collections.ts";
+import { numberOf } from "../model/keys.ts";
 import type { Entry, Tracked } from "../model/snapshot.ts";
 import { compareTimes } from "../model/time.ts";
 import type { Moment } from "../rules/moment.ts";
 import { isTalkOutdated } from "../rules/reading.ts";
 import type { Progress } from "./collected.ts";
-import { nextAspects, probeAspects, unsettledAspects } from "./plan.ts";
+import {
+  isLingering,
+  nextAspects,
+  probeAspects,
+  unsettledAspects,
+} from "./plan.ts";
 
 /** In ms of server time, counted from the start of a check. */
 export const BUDGET = {
@@ -35,6 +41,8 @@ const PROBED_FINISHED = 5;
 
 /** Merged pull requests that one check looks at for what leaves no other sign. */
 const MERGED_A_CHECK = 8;
+/** A lingering block is asked about once in this many checks, at the least. */
+const LINGERING_CHECKS = 5;
 
 /** What the first wave reads by id, and whether that is every open entry. */
 export function planProbes(
@@ -53,8 +61,11 @@ export function planProbes(
     !isIgnored(key)
   );
 
+  const due = lingeringInTurn(open, moment);
   const probes = inRotation(open.map((entry) => ({ entry, pull: entry })))
-    .map(({ entry }) => wantOf(entry.id, probeAspects(entry, moment), entry));
+    .map(({ entry }) =>
+      wantOf(entry.id, probeAspects(entry, moment, due.has(entry)), entry)
+    );
   const extras = new Map<string, Aspect[]>();
   for (
     const id of [
@@ -109,6 +120,19 @@ export function planFollowUp(
 export function inTurn<T>(items: T[], { check }: Moment): T[] {
   const parts = chunk(items, MERGED_A_CHECK);
   return parts[check % parts.length] ?? [];
+}
+
+/** Turns go by number, so that none is skipped as the others come and go. */
+function lingeringInTurn(open: Tracked[], { check }: Moment): Set<Tracked> {
+  const all = open.filter(({ open }) =>
+    open?.reading && isLingering(open.reading)
+  );
+  return new Set(
+    all.filter(({ key }) =>
+      all.length < LINGERING_CHECKS ||
+      (numberOf(key) + check) % LINGERING_CHECKS === 0
+    ),
+  );
 }
 
 /** What a wave asks again of those whose mergeability GitHub is computing. */

@@ -316,3 +316,16 @@ test("a quiet check reads no conversation, however much is unanswered", async ({
   assertEquals([await news(), github.waves], [[], 1]);
   assert(sum(github.requests.map(({ points }) => points)) <= 30);
 });
+
+test("a block that is lifted with no other sign is found within five checks", async ({ world, check, news }) => {
+  world.repo("a/b").viewerPermission = "WRITE";
+  const pulls = Array.from(
+    { length: 20 },
+    () => world.open("a/b", "A", { reviewDecision: null }),
+  );
+  await check();
+  for (const pull of pulls) pull.mergeStateStatus = "CLEAN";
+  const found = [];
+  for (let i = 0; i < 5; i++) found.push(...await news());
+  assertEquals(found.length, 20);
+});

@@ -10,7 +10,7 @@ import type { Entry, Scan } from "../model/snapshot.ts";
 import { earliest, EPOCH } from "../model/time.ts";
 import { baselineStart, reachOf, scanStart } from "../rules/watermark.ts";
 
-const NEWEST_OPEN = 10;
+const NEWEST_OPEN = 5;
 
 /** How many of the latest outcomes the first request covers: more for a busy user. */
 export function latestCount(entries: Entry[]): number {

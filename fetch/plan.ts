@@ -3,7 +3,7 @@
 import { type Aspect, ENDING, TALK } from "../github/fields.ts";
 import { present, unique } from "../model/collections.ts";
 import type { Status } from "../model/pull.ts";
-import { BLANK, type Facts } from "../model/reading.ts";
+import { BLANK, type Facts, type Reading } from "../model/reading.ts";
 import type { Entry } from "../model/snapshot.ts";
 import type { Moment } from "../rules/moment.ts";
 import {
@@ -12,7 +12,7 @@ import {
   readingOf,
   settleFacts,
 } from "../rules/reading.ts";
-import type { Situation } from "../rules/situation.ts";
+import { isApproved, type Situation } from "../rules/situation.ts";
 import { situationOf } from "../rules/standing.ts";
 import { factsBehind } from "../rules/turn.ts";
 import type { Progress } from "./collected.ts";
@@ -24,23 +24,45 @@ const SOURCES: [keyof Facts, Aspect][] = [
   ["protection", "protection"],
 ];
 
-/** All that could tell that an open pull request changed since it was read. */
-export function probeAspects(entry: Entry, { policy, now }: Moment): Aspect[] {
+/**
+ * All that could tell that an open pull request changed since it was read. The
+ * merge state of a lingering block is left out, unless it is its `turn`.
+ */
+export function probeAspects(
+  entry: Entry,
+  { policy, now }: Moment,
+  turn = false,
+): Aspect[] {
   const { reading } = entry.open ?? {};
-  const status = statusAspects(situationOf(entry, policy, now));
+  const status = statusAspects(situationOf(entry, policy, now), turn);
   if (!reading) return [...TALK, ...status, "suites"];
-
+  const { reactions, resolved } = reading.talk;
   return present<Aspect>([
-    reading.talk.reactions === undefined ? "pulse" : "reactions",
+    reactions === undefined ? "pulse" : "reactions",
     ...status,
-    reading.talk.resolved !== "" && "resolved",
+    resolved !== "" && "resolved",
   ]);
 }
 
-function statusAspects(situation: Situation): Aspect[] {
+/**
+ * Whether it is blocked, unapproved, and not the user's to unblock. That ends
+ * with a review or with CI, which a probe sees, or rarely with a new rule.
+ */
+export function isLingering(reading: Pick<Reading, "facts" | "talk">): boolean {
+  const { mergeState, canMerge, admin, protection } = reading.facts;
+  return mergeState === "BLOCKED" && !!canMerge && !admin &&
+    !protection?.canPush && !isApproved(reading);
+}
+
+function statusAspects(situation: Situation, thorough: boolean): Aspect[] {
   const used = factsBehind(situation);
-  const { rollup, held, ci, stackedOn } = situation.facts;
+  if (!thorough && isLingering(situation)) {
+    used.delete("mergeState");
+    if (!situation.facts.hasQueue) used.delete("ejection");
+  }
+  const { rollup, held, ci, stackedOn, mergeState } = situation.facts;
   const red = rollup === "red";
+  const mayBeReady = used.has("mergeState") && mergeState !== "BLOCKED";
   return present<Aspect>([
     "mergeable",
     "status",
@@ -48,8 +70,7 @@ function statusAspects(situation: Situation): Aspect[] {
     red && "base",
     red && ci?.baseRed && "baseRuns",
     // Suites come with a push. Later they matter only if unfinished, or to `ready`.
-    (held || ci?.bySuites || rollup === "none" || used.has("mergeState")) &&
-    "suites",
+    (held || ci?.bySuites || rollup === "none" || mayBeReady) && "suites",
     used.has("stackedOn") && stackedOn !== null && "stack",
     ...SOURCES.map(([fact, aspect]) => used.has(fact) && aspect),
   ]);
@@ -91,12 +112,12 @@ function nextWhileOpen(progress: Progress, moment: Moment): Aspect[] {
       : situation.talk;
     return unique([
       ...TALK,
-      ...statusAspects({ ...situation, talk }),
+      ...statusAspects({ ...situation, talk }, true),
       "suites",
       "protection",
     ]);
   }
-  const needed = statusAspects(situation);
+  const needed = statusAspects(situation, done.includes("talk"));
   // Only the end of CI tells whether it was ready before the first check.
   if (entry?.open?.told?.foundAt && needed.includes("mergeState")) {
     needed.push("runs");

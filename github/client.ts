@@ -106,7 +106,7 @@ export class Client {
   }
 
   /** Kills every gh that still runs, and refuses further requests. */
-  close(reason?: unknown): void {
+  close(reason: unknown = "closed"): void {
     this.#options.signal?.removeEventListener("abort", this.#onAbort);
     this.#closed.abort(reason);
     for (const run of this.#running) run.abort(reason);
@@ -245,10 +245,13 @@ export class Client {
     try {
       const call = { args: argsFor(host), input, signal };
       return parseReply(await Promise.race([stopped, gh(call)]), host, now());
+    } catch (error) {
+      // gh still runs after a reply that was too large.
+      run.abort();
+      throw error;
     } finally {
       clearTimeout(timer);
       this.#running.delete(run);
-      run.abort();
     }
   }
 }

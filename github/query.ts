@@ -9,7 +9,8 @@ export interface Draft {
   bind(type: string, value: unknown): string;
   /** The number of tries that failed. */
   attempt: number;
-  /** Whether no further try follows. */ isLast: boolean;
+  /** Whether no further try follows. */
+  isLast: boolean;
   /** A size, cut to a quarter for each try that failed. */
   shrink(size: number): number;
   /** Whether to leave out what older Enterprise Servers lack. */

@@ -168,7 +168,8 @@ export interface Run {
   result?: string;
   /** Absent while it is queued. */
   startedAt?: string;
-  /** When it finished. */ endedAt?: string;
+  /** When it finished. */
+  endedAt?: string;
   /** The run of the workflow that it is a job of. */
   workflow?: WorkflowRun;
   /** Whether the base branch requires it. */
@@ -365,7 +366,8 @@ export interface Release {
 export interface Refusal {
   /** `failed` is any refusal that says nothing about access. */
   code: "not_found" | "forbidden" | "failed";
-  /** The cause in words, with the remedy where there is one. */ reason: string;
+  /** The cause in words, with the remedy where there is one. */
+  reason: string;
   /** Where a listing showed it, though it cannot be read: its key. */
   key?: string;
 }

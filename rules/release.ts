@@ -17,7 +17,8 @@ export function awaitsRelease(ending: Ending | undefined): boolean {
 
 /** What is known of a commit that no release is known to contain. */
 export interface Unreleased extends Pick<Proof, "notIn" | "readTo"> {
-  /** When it was merged. */ at: string;
+  /** When it was merged. */
+  at: string;
   /** Releases up to this time are no news. */
   foundAt?: string;
 }

@@ -16,7 +16,8 @@ export interface Answer {
   status: number;
   body: string;
   headers?: Record<string, string>;
-  /** Modelled server time. */ ms?: number;
+  /** Modelled server time. */
+  ms?: number;
   /** What it takes from the hourly allowance. */
   points?: number;
 }

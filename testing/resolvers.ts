@@ -15,7 +15,8 @@ export interface Execution {
   charged: Set<unknown>;
   /** Whether a field that the fake lacks gets an empty value, as gh's own queries need. */
   lenient?: boolean;
-  /** Gives the type of error with which `Type.field` is to fail, or `HANG`. */ deny?(
+  /** Gives the type of error with which `Type.field` is to fail, or `HANG`. */
+  deny?(
     field: string,
     source: unknown,
     args: Args,
