@@ -56,9 +56,11 @@ const PROMPT =
   "lines and failing checks; act on them; then check again. A check reports " +
   'each change only once, so tell the user what it says. "status" lists where ' +
   'things stand and consumes nothing, and "log" shows a report again. Before ' +
-  'you open a pull request, call action "similar" with the repo and a ' +
-  "one-line text of the plan; on yours or exists, tell the user instead of " +
-  'opening another. Use "done", "snooze" and "archive" only as the user asks.';
+  'you open a pull request, call action "similar" with the repo, your title ' +
+  "as text, your changed files as file, and your issue. Read its list, " +
+  "since unsure does not mean that there is no duplicate. If one does the " +
+  "same, or on yours or exists, tell the user instead of opening another. " +
+  'Use "done", "snooze" and "archive" only as the user asks.';
 
 const TIMEOUT_MS = 10 * 60_000;
 

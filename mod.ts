@@ -218,7 +218,7 @@ export function unarchive(
   return perform(ACTIONS.unarchive, options);
 }
 
-/** Tells whether a planned pull request exists. A failed search throws. */
+/** Lists what may already do a planned change. A failed search throws. */
 export function similar(
   options: SimilarArgs & Options<Similar>,
 ): Promise<Similar> {

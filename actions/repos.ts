@@ -8,7 +8,7 @@ import { inRepos, repoOf } from "../model/keys.ts";
 import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import { objectOf, strings } from "../model/schema.ts";
 import { identify } from "../model/snapshot.ts";
-import { compareTimes, DAY } from "../model/time.ts";
+import { compareTimes, DAY, daysSince } from "../model/time.ts";
 import { tabulate, type View } from "../output/view.ts";
 import { isStale } from "../rules/standing.ts";
 import type { Action } from "./action.ts";
@@ -26,15 +26,26 @@ export interface RepoRecord {
   closed: number;
   /** From opening to merge; `null` where none was merged. */
   medianDaysToMerge: number | null;
-  /** The first that fits: 10 merged, any merged, one stale, one closed, else. */
-  tier: "core" | "active" | "idle" | "declining" | "untried";
+  /** The first that fits. `docs/housekeeping.md` has the rules. */
+  tier:
+    | "archived"
+    | "dormant"
+    | "core"
+    | "declining"
+    | "active"
+    | "idle"
+    | "unproven"
+    | "untried";
 }
 
 const TIERS = [
+  "archived",
+  "dormant",
   "core",
+  "declining",
   "active",
   "idle",
-  "declining",
+  "unproven",
   "untried",
 ] as const;
 
@@ -92,6 +103,7 @@ async function rank(
   return {
     repos: rankRepos(
       pulls,
+      now,
       (pull) => isStale(pull, entries.get(pull.id), staleDays, now),
     ),
     notices: [
@@ -102,10 +114,14 @@ async function rank(
 }
 
 const CORE_MERGES = 10;
+/** For each merge, and at the least: fewer are chance. */
+const REJECTIONS = 3;
+const DORMANT_DAYS = 365;
 
 /** Most merged first. */
 function rankRepos(
   pulls: Pull[],
+  now: Date,
   isStale: (pull: Pull) => boolean,
 ): RepoRecord[] {
   return [...groupBy(pulls, ({ key }) => repoOf(key))].map(([repo, own]) => {
@@ -116,11 +132,19 @@ function rankRepos(
         : []
     );
     const closed = own.length - open.length - days.length;
+    const rejected = own.filter(({ outcome, author }) =>
+      outcome?.kind === "closed" && outcome.by !== author
+    );
     const fits = {
+      archived: own.some(({ frozen }) => frozen),
+      dormant: own.every(({ closedAt }) =>
+        closedAt && daysSince(closedAt, now) > DORMANT_DAYS
+      ),
       core: days.length >= CORE_MERGES,
+      declining: rejected.length >= REJECTIONS * Math.max(days.length, 1),
       active: days.length > 0,
       idle: open.some(isStale),
-      declining: closed > 0,
+      unproven: closed > 0,
       untried: true,
     };
     return {

@@ -5,6 +5,8 @@ import { test } from "../testing/harness.ts";
 import { reposAction } from "./repos.ts";
 
 test("each repository gets the first tier that fits, in an aligned table", async ({ world, options }) => {
+  world.open("a/dormant", "A").merge();
+  world.wait(400);
   world.open("a/idle", "Quiet");
   world.open("a/idle", "Rejected").close();
   const core = Array.from({ length: 10 }, () => world.open("a/core", "A"));
@@ -14,15 +16,24 @@ test("each repository gets the first tier that fits, in an aligned table", async
     pull.merge();
   }
   landed.close("bors", "c0ffee");
-  world.open("a/declining", "A").close();
+  for (let i = 0; i < 3; i++) {
+    world.open("a/declining", "A").close();
+    world.open("a/withdrawn", "A").close("ada");
+  }
+  world.open("a/once", "A").close();
+  world.open("a/archived", "A").repository.isArchived = true;
   world.open("a/untried", "A");
   assertEquals(reposAction.view(await repos(options), personVoice()).block, [
     "REPOSITORY   OPEN  MERGED  CLOSED  MEDIAN DAYS TO MERGE  TIER",
     "a/core          0      10       0                  11.0  core",
     "a/active        0       1       0                  20.0  active",
+    "a/dormant       0       1       0                   0.0  dormant",
+    "a/archived      1       0       0                     -  archived",
     "a/idle          1       0       1                     -  idle",
     "a/untried       1       0       0                     -  untried",
-    "a/declining     0       0       1                     -  declining",
+    "a/declining     0       0       3                     -  declining",
+    "a/once          0       0       1                     -  unproven",
+    "a/withdrawn     0       0       3                     -  unproven",
   ]);
 });
 

@@ -105,7 +105,7 @@ async function review(
       "Files on base branches",
       pathsOnBase(client, detailed, pathsToFind),
     ),
-    attempt("Superseding work", findSuperseded(client, suspects)),
+    attempt("Superseding work", findSuperseded(client, detailed, suspects)),
     attempt("Reviews", readReviews(client, rivals, moment)),
   ]);
 

@@ -231,3 +231,25 @@ test("an approval that was taken back, or a passer-by's, is no reason to keep", 
   first.review("omar", "APPROVED");
   assertEquals(await reasons(), ["it was approved", "it was updated last"]);
 });
+
+test("pull requests that close one issue are reported whatever their score", async ({ world, options }) => {
+  world.open("a/b", "Retry uploads", { paths: ["up.ts"] });
+  world.open("a/b", "Retry uploads", { paths: ["up.ts"], closes: [90] });
+  world.open("a/b", "Be patient", { paths: ["net.ts"], closes: [90] });
+  world.open("a/b", "Trim names", { paths: ["name.ts"], closes: [91] });
+  world.open("a/b", "Reject blanks", {
+    author: actor("zed"),
+    paths: ["form.ts"],
+    closes: [91],
+  }).merge();
+  const { duplicates, superseded } = await review(options);
+  assertEquals(duplicates.map(({ keys }) => keys), [[
+    "a/b#1",
+    "a/b#2",
+    "a/b#3",
+  ]]);
+  assertEquals(superseded.map(({ key, by }) => [key, by]), [[
+    "a/b#4",
+    "a/b#5",
+  ]]);
+});

@@ -1,44 +1,23 @@
 // Asks, before a pull request is opened, whether it exists already.
 import * as z from "zod";
 import type { Client } from "../github/client.ts";
-import { unavailable } from "../github/failures.ts";
-import { Listing } from "../github/listing.ts";
-import { currentName } from "../github/repository.ts";
-import { MAX_WORDS, search } from "../github/search.ts";
+import { findCandidates, shortlist } from "../housekeeping/candidates.ts";
 import { similarityShape } from "../housekeeping/findings.ts";
-import {
-  compare,
-  isChore,
-  isSame,
-  keywords,
-  profile,
-  SIMILAR_THRESHOLD,
-  type Similarity,
-} from "../housekeeping/similarity.ts";
+import type { Similarity } from "../housekeeping/similarity.ts";
 import { likeness } from "../housekeeping/wording.ts";
 import { wordsOf } from "../housekeeping/words.ts";
-import { uniqueBy } from "../model/collections.ts";
-import { PrWatchError } from "../model/errors.ts";
-import { parseRepo, repoOf } from "../model/keys.ts";
+import { parseRepo } from "../model/keys.ts";
 import {
-  isPull,
   type Outcome,
-  type Pull,
   type State,
   type Subject,
   subjectOf,
 } from "../model/pull.ts";
 import { outcomeShape, stateSchema, subjectShape } from "../model/report.ts";
-import { objectOf, time } from "../model/schema.ts";
+import { objectOf, strings, time } from "../model/schema.ts";
 import { described, parsed } from "../model/settings.ts";
 import { ago } from "../model/time.ts";
-import {
-  type Item,
-  itemOf,
-  type Section,
-  type View,
-  type Voice,
-} from "../output/view.ts";
+import { itemOf, type View, type Voice } from "../output/view.ts";
 import type { Action } from "./action.ts";
 import { consult } from "./session.ts";
 
@@ -48,6 +27,10 @@ export interface SimilarArgs {
   repo: string;
   /** What the pull request would do, in the words of a title. */
   text: string;
+  /** The files that it would change, from the repository's root. */
+  file?: string[];
+  /** The number of the issue that it would close. */
+  issue?: number;
 }
 
 /** A pull request that resembles a plan. */
@@ -60,27 +43,28 @@ export interface Match extends Subject, Similarity {
   outcome: Outcome["kind"] | null;
   /** When it ended, or else was opened. */
   at: string;
-  /** Whether it decides the verdict, rather than being a near miss. */
+  /** When it was opened. */
+  createdAt: string;
+  /** Whether it decides the verdict. */
   counts: boolean;
 }
 
 /** Whether a planned change has been made already. */
 export interface Similar {
-  /** `yours` and `exists` each need a match that counts. */
-  verdict: "yours" | "exists" | "clear";
-  /** The matches and near misses, closest first. */
+  /** `yours` and `exists` need strong evidence. On `unsure`, read the matches. */
+  verdict: "yours" | "exists" | "unsure";
+  /** The ten likeliest, in any state, best first. */
   matches: Match[];
+  /** What could not be read. */
+  notices: string[];
 }
 
-const RESULTS = 50;
-/** The user's newest are read directly, since the search index lags. */
-const NEWEST = 30;
-const NEAR_MISS = 0.15;
-const MAX_MATCHES = 10;
+const ISSUE = "an issue's number";
+const FILES = "a list of 3000 paths at most";
 
 export const similarAction: Action<SimilarArgs, Similar> = {
   group: "Tidy up and plan",
-  summary: "Ask whether a pull request that you plan exists already",
+  summary: "List the pull requests that may already do what you plan",
   args: objectOf<SimilarArgs>({
     repo: described(
       parsed(
@@ -98,109 +82,103 @@ export const similarAction: Action<SimilarArgs, Similar> = {
       "What you plan to do, in the words of a title",
       "TEXT",
     ),
+    file: described(
+      z.array(
+        parsed(
+          (text) =>
+            text.trim().replaceAll("\\", "/").match(
+              /^(?:\.\/)*(?!\.*\/|\w:)(.+)$/,
+            )?.[1],
+          "one path from the repository's root, such as src/main.ts",
+        ),
+        FILES,
+      ).max(3000, FILES).optional(),
+      "A file that you would change; may be repeated",
+      "PATH",
+    ),
+    issue: described(
+      z.preprocess(
+        (it) => /^#?\d+$/.test(`${it}`) ? Number(`${it}`.replace("#", "")) : it,
+        z.int(ISSUE).min(1, ISSUE).max(999_999_999, ISSUE),
+      ).optional(),
+      "The issue that you would close",
+      "N",
+    ),
   }),
   positional: ["repo", "text"],
   result: objectOf<Similar>({
-    verdict: z.enum(["yours", "exists", "clear"]),
+    verdict: z.enum(["yours", "exists", "unsure"]),
     matches: z.array(objectOf<Match>({
       ...subjectShape,
       state: stateSchema,
       author: z.string(),
       outcome: outcomeShape.kind.nullable(),
       at: time,
+      createdAt: time,
       counts: z.boolean(),
       ...similarityShape,
     })),
+    notices: strings,
   }),
-  run: (context, { repo, text }) =>
-    consult(
-      context,
-      async ({ client }) =>
-        judge(text, await candidates(client, repo, text), client.account.login),
-    ),
+  run: (context, args) =>
+    consult(context, ({ client }) => similar(client, args, context.now())),
   view: similarView,
 };
 
-async function candidates(
+async function similar(
   client: Client,
-  repo: string,
-  title: string,
-): Promise<Pull[]> {
-  const [[, plan]] = profile([{ title }]);
-  const words = keywords(plan, MAX_WORDS);
-  const own = new Listing("open", ["body"]);
-  const [name, [results], newest] = await Promise.all([
-    currentName(client, repo),
-    search(client, [{ repo, qualifiers: [], words, most: RESULTS }]),
-    own.read(client, () => own.found.length > 0, NEWEST),
-  ]);
-  if (typeof name !== "string") {
-    throw new PrWatchError(
-      name.code === "not_found" ? "bad_usage" : "github_unavailable",
-      `Cannot search ${repo} (${name.reason}). Check its name and your access.`,
-    );
-  }
-  // Search does not follow renames: it would find nothing and look clear.
-  if (name.toLowerCase() !== repo.toLowerCase()) {
-    return candidates(client, name, title);
-  }
-  for (const found of results) {
-    if (isPull(found)) continue;
-    throw unavailable(`Cannot search ${name} (${found.reason}). Try again.`);
-  }
-  return uniqueBy([...results, ...newest.found].filter(isPull), ({ id }) => id)
-    .filter(({ key }) => repoOf(key) === name);
-}
-
-function judge(title: string, works: Pull[], login: string): Similar {
-  const [plan, ...profiles] = profile([{ title }, ...works]).values();
-  const ranked = works.map((pull, i): Match => ({
-    ...subjectOf(pull),
-    state: pull.state,
-    author: pull.author,
-    outcome: pull.outcome?.kind ?? null,
-    at: pull.closedAt ?? pull.createdAt,
-    counts: pull.outcome?.kind !== "closed" &&
-      (pull.state === "OPEN" || !isChore(plan)) &&
-      isSame(plan, profiles[i], SIMILAR_THRESHOLD),
-    ...compare(plan, profiles[i]),
-  })).filter(({ score }) => score >= NEAR_MISS)
-    .sort((a, b) => b.score - a.score);
-  const live = ranked.filter(({ counts }) => counts);
-  const yours = live.some(({ author }) => author === login);
+  args: SimilarArgs,
+  now: Date,
+): Promise<Similar> {
+  const { plan, pulls, notices } = await findCandidates(client, args, now);
+  const top = await shortlist(client, plan, pulls, now);
+  const strong = top.filter(({ counts }) => counts);
+  const yours = strong.some(({ pull }) => pull.author === client.account.login);
   return {
-    verdict: yours ? "yours" : live.length ? "exists" : "clear",
-    matches: ranked.filter((it, i) => i < MAX_MATCHES || live.includes(it)),
+    verdict: yours ? "yours" : strong.length ? "exists" : "unsure",
+    matches: top.map(({ pull, likeness, counts }) => ({
+      ...subjectOf(pull),
+      state: pull.state,
+      author: pull.author,
+      outcome: pull.outcome?.kind ?? null,
+      at: pull.closedAt ?? pull.createdAt,
+      createdAt: pull.createdAt,
+      counts,
+      ...likeness,
+    })),
+    notices,
   };
 }
-
-const STATES = {
-  open: "still open, opened",
-  merged: "merged",
-  landed: "landed",
-  closed: "closed without merge",
-};
 
 const VERDICTS = {
   yours: "Yours: you already have a pull request for this.",
   exists: "Exists: somebody else has a pull request for this.",
-  clear: "Clear: the search found no open or merged pull request for this.",
+  unsure:
+    "Unsure: a duplicate is often worded differently. Read this list before you open a pull request.",
 };
 
-function similarView({ verdict, matches }: Similar, voice: Voice): View {
-  const items = (counting: boolean): Item[] =>
-    matches.filter(({ counts }) => counts === counting).map((match) => {
-      const { author, outcome, at } = match;
-      const state = STATES[outcome ?? "open"];
-      const text = `by ${author}, ${state} ${ago(at, voice.now)}`;
-      return itemOf(match, [{ text }, likeness(match, voice)]);
-    });
-  const sections: Section[] = [
-    { heading: "Matches", tone: "urgent", items: items(true) },
-    { heading: "Near misses", tone: "plain", items: items(false) },
-  ];
+const NOTHING =
+  "Unsure: no pull request was found that has anything in common with this, but a duplicate may be worded differently.";
+
+function similarView(
+  { verdict, matches, notices }: Similar,
+  voice: Voice,
+): View {
+  const items = matches.map((match) => {
+    const { author, state, outcome, at, createdAt, counts } = match;
+    const end = outcome === "closed"
+      ? "closed without merge"
+      : outcome ?? state.toLowerCase();
+    const text = `${counts ? "strong match " : ""}by ${author}, opened ${
+      ago(createdAt, voice.now)
+    }, ${state === "OPEN" ? "still open" : `${end} ${ago(at, voice.now)}`}`;
+    return itemOf(match, [{ text }, likeness(match, voice)]);
+  });
   return {
-    intro: VERDICTS[verdict],
-    sections: sections.filter(({ items }) => items.length),
+    intro: items.length ? VERDICTS[verdict] : NOTHING,
+    sections: items.length
+      ? [{ heading: "Likeliest first", tone: "plain", items }]
+      : [],
+    notices,
   };
 }

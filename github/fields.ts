@@ -189,6 +189,11 @@ const ASPECTS = {
     cost: 30,
     text: (page) => `baseRef { target { oid } } ${PAGED.files(page)}`,
   },
+  /** Enough of its files to tell what it is about, with no further page. */
+  someFiles: {
+    cost: 30,
+    text: (page) => `files(${page}) { nodes { path changeType } }`,
+  },
   issues: {
     cost: 6,
     text: () =>

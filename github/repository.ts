@@ -1,14 +1,12 @@
-// Questions about a repository: its name, its paths and its ancestry.
+// Questions about a repository: its paths and its ancestry.
 import * as z from "zod";
 import { chunk } from "../model/collections.ts";
 import { repoOf } from "../model/keys.ts";
-import type { Pull, Refusal } from "../model/pull.ts";
+import type { Pull } from "../model/pull.ts";
 import { lookUp } from "./batch.ts";
 import type { Client } from "./client.ts";
 import { CORE_COST } from "./fields.ts";
 import type { Draft } from "./query.ts";
-import { refusalOf } from "./reply.ts";
-import { repoName } from "./schema.ts";
 
 export const COMPARE_COST = 30;
 const PATHS_A_QUESTION = 5;
@@ -17,19 +15,6 @@ const PATHS_A_QUESTION = 5;
 export function repositoryField(repo: string, { bind }: Draft): string {
   const [owner, name] = repo.split("/").map((part) => bind("String!", part));
   return `repository(owner: ${owner}, name: ${name})`;
-}
-
-export async function currentName(
-  client: Client,
-  repo: string,
-): Promise<string | Refusal> {
-  const [[, { value, refusal }]] = await lookUp(client, [repo], {
-    name: "Repository",
-    cost: () => 1,
-    field: (repo, draft) => `${repositoryField(repo, draft)} { nameWithOwner }`,
-    schema: z.object({ nameWithOwner: repoName }),
-  });
-  return value?.nameWithOwner ?? refusal ?? refusalOf(undefined);
 }
 
 /** Whether a commit is in the history of a tag or a branch. */

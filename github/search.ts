@@ -1,11 +1,16 @@
-// Searches one repository's pull requests. Searches are scarce, and lag.
+// Finds other people's pull requests: by words, by age and by the issue that
+// they close. Each comes with its body.
 import * as z from "zod";
-import { chunk, sum } from "../model/collections.ts";
-import type { Found } from "../model/pull.ts";
-import { askInBatches } from "./batch.ts";
-import type { Client } from "./client.ts";
-import { type Aspect, costOf, ENDING, fieldsOf } from "./fields.ts";
+import { chunk, sum, uniqueBy } from "../model/collections.ts";
+import { inRepos, numberOf, repoOf } from "../model/keys.ts";
+import { isPull, type Pull, type Refusal } from "../model/pull.ts";
+import { askInBatches, lookUp } from "./batch.ts";
+import { Client, LANES } from "./client.ts";
+import { CORE_COST, fieldsOf } from "./fields.ts";
+import type { Draft } from "./query.ts";
 import { refusalOf } from "./reply.ts";
+import { repositoryField } from "./repository.ts";
+import { repoName } from "./schema.ts";
 import { toFound } from "./slots.ts";
 
 export interface Search {
@@ -21,33 +26,129 @@ export interface Search {
 export const MAX_WORDS = 6;
 const MAX_WORD_LENGTH = 36;
 const SEARCHES_A_REQUEST = 10;
-const ASPECTS: Aspect[] = ["body", ...ENDING];
+const MAX_CLOSERS = 20;
 
-const resultSchema = z.object({ nodes: z.array(z.unknown()) }).nullable();
+const listSchema = z.object({ nodes: z.array(z.unknown()) });
 
-/** For each search, in order: what has any of its words, best match first. */
-export function search(client: Client, all: Search[]): Promise<Found[][]> {
-  const batches = chunk(all, SEARCHES_A_REQUEST);
-  return askInBatches(client, batches, (searches, draft) => ({
-    name: "Search",
-    cost: sum(searches.map(({ most }) => most * costOf({ aspects: ASPECTS }))),
-    fields: searches.map((it, i) =>
-      `s${i}: search(type: ISSUE, first: ${it.most},
-        query: ${draft.bind("String!", queryOf(it))}) {
-        nodes { ... on PullRequest { ${fieldsOf(ASPECTS, draft)} } } }`
-    ).join(" "),
-    read: ({ data, errors }) =>
-      searches.map((_, i) => {
-        const page = resultSchema.parse(data[`s${i}`]);
-        return page
-          ? toFound(page.nodes, errors, [`s${i}`, "nodes"])
-          : [refusalOf(errors.find(({ path }) => path?.[0] === `s${i}`))];
-      }),
-  }));
+function nodesField(draft: Draft): string {
+  return `nodes { ... on PullRequest { ${fieldsOf(["body"], draft)} } }`;
 }
 
-function queryOf({ repo, qualifiers, words }: Search): string {
+/** What is no readable pull request, such as an issue, is passed over. */
+function pullsIn({ nodes }: z.infer<typeof listSchema>): Pull[] {
+  return toFound(nodes, [], []).filter(isPull);
+}
+
+/**
+ * For each search: the repository's pull requests that have any of its words,
+ * or `undefined` if it failed. GitHub's old search finds nothing with
+ * parentheses. Its new one needs them, and shows that by straying elsewhere.
+ */
+export async function search(
+  client: Client,
+  all: Search[],
+  grouped = false,
+): Promise<Map<Search, Pull[] | undefined>> {
+  const size = Math.min(Math.ceil(all.length / LANES), SEARCHES_A_REQUEST);
+  const answers = await askInBatches(
+    client,
+    chunk(all, size),
+    (searches, draft) => ({
+      name: "Search",
+      cost: CORE_COST * sum(searches.map(({ most }) => most)),
+      fields: searches.map((it, i) =>
+        `s${i}: search(type: ISSUE, first: ${it.most},
+        query: ${draft.bind("String!", queryOf(it, grouped))}) { ${
+          nodesField(draft)
+        } }`
+      ).join(" "),
+      read: ({ data }) =>
+        searches.map((asked, i) => {
+          const page = listSchema.nullable().parse(data[`s${i}`]);
+          const isInRepo = inRepos([asked.repo]);
+          const pulls = page
+            ? pullsIn(page).filter(({ key }) => isInRepo(key))
+            : undefined;
+          return {
+            asked,
+            pulls,
+            strayed: pulls?.length !== page?.nodes.length,
+          };
+        }),
+    }),
+  );
+  const strayed = answers.filter((it) => it.strayed).map(({ asked }) => asked);
+  const again = grouped || !strayed.length
+    ? undefined
+    : await search(client, strayed, true);
+  return new Map(
+    answers.map((
+      { asked, pulls },
+    ) => [
+      asked,
+      pulls && uniqueBy([...again?.get(asked) ?? [], ...pulls], ({ id }) => id),
+    ]),
+  );
+}
+
+function queryOf(
+  { repo, qualifiers, words }: Search,
+  grouped: boolean,
+): string {
   const terms = words.slice(0, MAX_WORDS)
     .map((word) => word.slice(0, MAX_WORD_LENGTH)).join(" OR ");
-  return [`repo:${repo}`, "is:pr", ...qualifiers, terms].join(" ");
+  return [
+    `repo:${repo}`,
+    "is:pr",
+    ...qualifiers,
+    grouped ? `(${terms})` : terms,
+  ].join(" ");
+}
+
+/** A repository's current name and newest pull requests, which search lags behind. */
+export async function readNewest(
+  client: Client,
+  repo: string,
+  most: number,
+): Promise<{ name: string; pulls: Pull[] } | Refusal> {
+  const [[, { value, refusal }]] = await lookUp(client, [repo], {
+    name: "Newest",
+    cost: () => CORE_COST * most,
+    field: (repo, draft) =>
+      `${repositoryField(repo, draft)} { nameWithOwner
+        pullRequests(first: ${draft.shrink(most)},
+          orderBy: { field: CREATED_AT, direction: DESC }) { ${
+        nodesField(draft)
+      } } }`,
+    schema: z.object({ nameWithOwner: repoName, pullRequests: listSchema }),
+  });
+  return value
+    ? { name: value.nameWithOwner, pulls: pullsIn(value.pullRequests) }
+    : refusal ?? refusalOf(undefined);
+}
+
+/** By an issue's key, the pull requests that close it, where GitHub says. */
+export async function readClosers(
+  client: Client,
+  issues: string[],
+): Promise<Map<string, Pull[] | undefined>> {
+  const answers = await lookUp(client, issues, {
+    name: "Closers",
+    cost: () => 4 * CORE_COST,
+    field: (key, draft) =>
+      `${repositoryField(repoOf(key), draft)} {
+        issue(number: ${draft.bind("Int!", numberOf(key))}) { ${
+        draft.reduced ? "id" : `closers: closedByPullRequestsReferences(
+          first: ${MAX_CLOSERS}, includeClosedPrs: true) { ${
+          nodesField(draft)
+        } }`
+      } } }`,
+    schema: z.object({
+      issue: z.object({ closers: listSchema.nullish() }).nullable(),
+    }),
+  });
+  return new Map([...answers].map(([key, { value }]) => {
+    const closers = value?.issue?.closers;
+    return [key, closers ? pullsIn(closers) : undefined];
+  }));
 }

@@ -7,11 +7,11 @@ import type { Subject } from "../model/pull.ts";
 import type { Detailed } from "./evidence.ts";
 import {
   compare,
-  DUPLICATE_THRESHOLD,
   isSame,
   type Profile,
   profile,
   scoreOf,
+  shareIssue,
   type Similarity,
 } from "./similarity.ts";
 
@@ -131,13 +131,13 @@ function linksIn(pulls: Detailed[]): Link[] {
   });
 }
 
-/** Grows clusters from the strongest pairs. A joiner must match both seeds. */
+/**
+ * Grows clusters from the strongest pairs. A joiner must match both seeds, or
+ * close the same issue as a member.
+ */
 function cluster(links: Link[]): Node[][] {
-  const same = (a: Node, b: Node): boolean =>
-    isSame(a.profile, b.profile, DUPLICATE_THRESHOLD);
-  const strong = links.filter(({ score, ends }) =>
-    score >= DUPLICATE_THRESHOLD && same(...ends)
-  );
+  const same = (a: Node, b: Node): boolean => isSame(a.profile, b.profile);
+  const strong = links.filter(({ ends }) => same(...ends));
   const neighbours = new Map<Node, Node[]>();
   for (const { ends: [a, b] } of strong) {
     append(neighbours, a, b);
@@ -150,7 +150,11 @@ function cluster(links: Link[]): Node[][] {
     for (const seed of seeds) taken.add(seed);
     for (const member of members) {
       for (const next of neighbours.get(member) ?? []) {
-        if (taken.has(next) || !seeds.every((it) => same(it, next))) continue;
+        if (taken.has(next)) continue;
+        if (
+          !shareIssue(member.profile, next.profile) &&
+          !seeds.every((it) => same(it, next))
+        ) continue;
         taken.add(next);
         members.push(next);
       }

@@ -1,11 +1,11 @@
 // How alike two changes are, in parts that a reader can check.
 import { defined, round, unique } from "../model/collections.ts";
-import { differInTopic, type Mentions, namesNothing } from "./topics.ts";
+import { differInTopic } from "./topics.ts";
 import { bodyExcerpt, type Word, wordsOf } from "./words.ts";
 
 /** How alike two pull requests are, and why. */
 export interface Similarity {
-  /** From 0 to 1: the weighted mean of the parts. */
+  /** From 0 to 1, made from the parts as `docs/overlap.md` says. */
   score: number;
   /** Each from 0 to 1. One that neither side has is left out. */
   parts: { text?: number; files?: number; issues?: number };
@@ -27,6 +27,7 @@ export interface Profile {
   title: string;
   /** Those of the title. */
   words: Word[];
+  stems: string[];
   /** The TF-IDF weight of each stem, of length 1. */
   weights: Map<string, number>;
   spelling: Map<string, string>;
@@ -40,9 +41,7 @@ const BODY_WEIGHT = 0.6;
 /** Imagined further works, so that scores hold steady in a small set. */
 const PRIOR_WORKS = 30;
 
-// `docs/overlap.md` has how these were chosen.
-export const DUPLICATE_THRESHOLD = 0.55;
-export const SIMILAR_THRESHOLD = 0.5;
+const THRESHOLD = 0.55;
 
 /** Profiles the works of one repository, by which a word's rarity is judged. */
 export function profile<T extends Work>(works: T[]): Map<T, Profile> {
@@ -72,6 +71,7 @@ export function profile<T extends Work>(works: T[]): Map<T, Profile> {
     return [work, {
       title: work.title,
       words: title,
+      stems: title.map(({ stem }) => stem),
       weights: new Map(scale([...weights], 1)),
       spelling: spellings[i],
       files: new Set(work.files),
@@ -124,7 +124,7 @@ export function compare(a: Profile, b: Profile): Similarity {
   };
 }
 
-function partsOf(a: Profile, b: Profile): Similarity["parts"] {
+export function partsOf(a: Profile, b: Profile): Similarity["parts"] {
   let cosine = 0;
   for (const [stem, weight] of a.weights) {
     cosine += weight * (b.weights.get(stem) ?? 0);
@@ -146,20 +146,14 @@ function common(a: Set<string>, b: Set<string>): string[] {
   return [...a].filter((item) => b.has(item));
 }
 
-/** Whether two are alike enough, and about one thing or closing one issue. */
-export function isSame(a: Profile, b: Profile, threshold: number): boolean {
-  if (scoreOf(a, b) < threshold) return false;
-  return common(a.issues, b.issues).length > 0 ||
-    !differInTopic(mentionsOf(a), mentionsOf(b));
+export function shareIssue(a: Profile, b: Profile): boolean {
+  return common(a.issues, b.issues).length > 0;
 }
 
-/** Whether a finished pull request like this one may have been another chore. */
-export function isChore(profile: Profile): boolean {
-  return namesNothing(mentionsOf(profile).stems);
-}
-
-function mentionsOf({ title, words, weights, files }: Profile): Mentions {
-  return { title, stems: words.map(({ stem }) => stem), all: weights, files };
+/** Whether two close one issue, or are alike enough and about one thing. */
+export function isSame(a: Profile, b: Profile): boolean {
+  return shareIssue(a, b) ||
+    (scoreOf(a, b) >= THRESHOLD && !differInTopic(a, b));
 }
 
 /** The words that best find a change like this one, at most `most`. */

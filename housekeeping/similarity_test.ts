@@ -1,13 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { test } from "../testing/harness.ts";
-import { asPlan, loadPairs, measure } from "../testing/pairs.ts";
-import {
-  compare,
-  DUPLICATE_THRESHOLD,
-  profile,
-  SIMILAR_THRESHOLD,
-  type Work,
-} from "./similarity.ts";
+import { compare, profile, type Work } from "./similarity.ts";
 
 function alike(...works: Work[]) {
   const [a, b] = profile(works).values();
@@ -44,16 +36,12 @@ Deno.test("Chinese is split into words", () => {
   assertEquals(shared.words, ["模式"]);
 });
 
-test("the held-back pairs give the figures in docs/overlap.md", () => {
-  const pairs = loadPairs("held_back");
-  assertEquals(
-    [
-      measure(pairs, DUPLICATE_THRESHOLD),
-      measure(pairs.map(asPlan), SIMILAR_THRESHOLD),
-    ],
-    [
-      { found: 5, missed: 25, falseAlarms: 0 },
-      { found: 4, missed: 26, falseAlarms: 1 },
-    ],
-  );
+Deno.test("a name in camel case meets its parts, and itself in any case", () => {
+  const shared = (a: string, b: string) =>
+    alike({ title: a }, { title: b }).shared.words.sort();
+  assertEquals(shared("parseHTTPHeader", "the HTTP header"), [
+    "header",
+    "http",
+  ]);
+  assertEquals(shared("GitHub", "github"), ["github"]);
 });

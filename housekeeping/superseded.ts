@@ -1,27 +1,20 @@
 // Finds other people's merged pull requests that replaced one of the user's.
 import type { Client } from "../github/client.ts";
-import { MAX_WORDS, search } from "../github/search.ts";
+import { MAX_WORDS, readClosers, search } from "../github/search.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { repoOf } from "../model/keys.ts";
-import {
-  type Found,
-  isPull,
-  type Pull,
-  type Subject,
-  subjectOf,
-} from "../model/pull.ts";
+import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
 import { compareTimes, isAfter } from "../model/time.ts";
 import { type Detailed, readChanges } from "./evidence.ts";
 import {
   compare,
-  DUPLICATE_THRESHOLD,
-  isChore,
   isSame,
   keywords,
   profile,
   scoreOf,
   type Similarity,
 } from "./similarity.ts";
+import { specifics } from "./topics.ts";
 
 /** An open pull request whose work somebody else's merged one has done. */
 export interface Superseded extends Subject, Similarity {
@@ -36,24 +29,25 @@ const RESULTS = 10;
 /** For each search, the results whose files are read. */
 const SHORTLIST = 3;
 
-/** Searches for the suspects: first those in conflict, then the oldest. */
+/**
+ * Looks at the issues that any of `open` closes, and searches for the suspects:
+ * first those in conflict, then the oldest.
+ */
 export async function findSuperseded(
   client: Client,
+  open: Detailed[],
   suspects: Detailed[],
 ): Promise<{ superseded: Superseded[]; notices: string[] }> {
   const conflicts = (pull: Pull): number => Number(!!pull.status?.conflict);
   const searches = [...groupBy(suspects, ({ key }) => repoOf(key)).values()]
     .flatMap((group) => [...profile(group)])
-    .filter(([, it]) => !isChore(it) || it.issues.size > 0)
+    .filter(([, it]) => specifics(it.stems).length)
     .map(([pull, it]) => ({ pull, words: keywords(it, MAX_WORDS) }))
-    .filter(({ words }) => words.length)
     .sort(({ pull: a }, { pull: b }) =>
       conflicts(b) - conflicts(a) || compareTimes(a.updatedAt, b.updatedAt)
     );
-  const chosen = searches.slice(0, MAX_SEARCHES);
-  const results = await search(
-    client,
-    chosen.map(({ pull, words }) => ({
+  const chosen = new Map(
+    searches.slice(0, MAX_SEARCHES).map(({ pull, words }) => [pull, {
       repo: repoOf(pull.key),
       qualifiers: [
         "is:merged",
@@ -62,22 +56,34 @@ export async function findSuperseded(
       ],
       words,
       most: RESULTS,
-    })),
+    }]),
   );
-  const shortlists = chosen.map(({ pull }, i) => shortlist(pull, results[i]));
+  const [results, closers] = await Promise.all([
+    search(client, [...chosen.values()]),
+    readClosers(client, unique(open.flatMap(({ issues = [] }) => issues))),
+  ]);
+  const shortlists = open.map((mine) => {
+    const asked = chosen.get(mine);
+    const linked = (mine.issues ?? []).flatMap((it) => closers.get(it) ?? []);
+    return unique([
+      ...closest(mine, couldReplace(mine, asked && results.get(asked))),
+      ...couldReplace(mine, linked).map(({ id }) => id),
+    ]);
+  });
   const ids = unique(shortlists.flat());
   const rivals = await readChanges(client, ids);
 
-  const failed = rivals.size < ids.length || !results.flat().every(isPull);
+  const failed = rivals.size < ids.length ||
+    [...results.values()].includes(undefined);
   return {
-    superseded: chosen.flatMap(({ pull }, i) =>
-      bestMatch(pull, shortlists[i].flatMap((id) => rivals.get(id) ?? [])) ?? []
+    superseded: open.flatMap((mine, i) =>
+      bestMatch(mine, shortlists[i].flatMap((id) => rivals.get(id) ?? [])) ?? []
     ),
     notices: [
       ...failed ? ["Some searches for superseding pull requests failed."] : [],
-      ...chosen.length < searches.length
+      ...chosen.size < searches.length
         ? [
-          `Only ${chosen.length} of ${searches.length} conflicting or stale ` +
+          `Only ${chosen.size} of ${searches.length} conflicting or stale ` +
           "pull requests were searched for. To reach the rest, leave some " +
           "repositories out with the ignoreRepos setting.",
         ]
@@ -86,14 +92,18 @@ export async function findSuperseded(
   };
 }
 
-/** The ids of the closest by text. The index is not trusted with the filters. */
-function shortlist(mine: Detailed, results: Found[]): string[] {
-  const others = results.filter(isPull)
-    .filter((other) =>
-      other.state === "MERGED" && other.author !== mine.author &&
-      repoOf(other.key) === repoOf(mine.key) && other.base === mine.base &&
-      isAfter(other.closedAt, mine.createdAt)
-    );
+/** The search index is not trusted with these filters. */
+function couldReplace(mine: Pull, others: Pull[] = []): Pull[] {
+  return others.filter((other) =>
+    other.state === "MERGED" && other.author !== mine.author &&
+    repoOf(other.key) === repoOf(mine.key) && other.base === mine.base &&
+    isAfter(other.closedAt, mine.createdAt)
+  );
+}
+
+/** The ids of the closest by text. */
+function closest(mine: Pull, others: Pull[]): string[] {
+  if (!others.length) return [];
   const { id, title, body } = mine;
   const [[, own], ...rest] = profile([{ id, title, body }, ...others]);
   return rest.map(([{ id }, it]) => ({ id, score: scoreOf(own, it) }))
@@ -104,8 +114,9 @@ function bestMatch(
   mine: Detailed,
   rivals: Detailed[],
 ): Superseded | undefined {
+  if (!rivals.length) return undefined;
   const [[, own], ...rest] = profile([mine, ...rivals]);
-  const [best] = rest.filter(([, it]) => isSame(own, it, DUPLICATE_THRESHOLD))
+  const [best] = rest.filter(([, it]) => isSame(own, it))
     .sort(([, a], [, b]) => scoreOf(own, b) - scoreOf(own, a));
   if (!best) return undefined;
   const [winner, theirs] = best;

@@ -1,14 +1,15 @@
 // "Add foo" and "Add bar", "Bump x to 2" and "Bump y to 2": one sentence about
 // two things. No score tells such a pair from a duplicate, so these rules do.
+import { unique } from "../model/collections.ts";
 import { wordsOf } from "./words.ts";
 
-export interface Mentions {
+interface Mentions {
   /** The title as written. */
   title: string;
   /** The stems of the title, in order. */
   stems: string[];
   /** The stems of the title and the body. */
-  all: Map<string, unknown>;
+  weights: Map<string, unknown>;
   files: Set<string>;
 }
 
@@ -19,7 +20,7 @@ const stemsOf = (text: string): string[] =>
 const ADDING = ["add", "添加", "新增"];
 const VAGUE = [
   ...ADDING,
-  ...stemsOf("fix handle implement improve support update"),
+  ...stemsOf("chore feat fix handle implement improve support update"),
   ...["支持", "修复", "更新"],
 ];
 const GENERIC = stemsOf(
@@ -35,9 +36,9 @@ export function differInTopic(a: Mentions, b: Mentions): boolean {
     shared.length > 0 && shared.every((path) => kind.test(path));
   if (a.files.size && b.files.size && !shared.length) return true;
   if (a.stems.includes("revert") !== b.stems.includes("revert")) return true;
-  if (namesNothing(a.stems) && namesNothing(b.stems)) {
-    return unknownTo(b, a.all.keys()).length > 0 &&
-      unknownTo(a, b.all.keys()).length > 0;
+  if (!specifics([...a.stems, ...b.stems]).length) {
+    return unknownTo(b, a.weights.keys()).length > 0 &&
+      unknownTo(a, b.weights.keys()).length > 0;
   }
   const [entryA, entryB] = [entryName(a), entryName(b)];
   if (entryA && entryB && allShared(LIST_FILE)) return entryA !== entryB;
@@ -55,13 +56,23 @@ export function differInTopic(a: Mentions, b: Mentions): boolean {
     (onlyA.includes(addedA) && onlyB.includes(addedB));
 }
 
-/** "Fix typo", "Update dependencies": a title that fits a chore of any week. */
-export function namesNothing(title: string[]): boolean {
-  return title.every((stem) => VAGUE.includes(stem) || GENERIC.includes(stem));
+/** The stems that name something: none in "Fix typo" or "Update dependencies". */
+export function specifics(title: string[]): string[] {
+  return unique(title).filter((stem) =>
+    !VAGUE.includes(stem) && !GENERIC.includes(stem)
+  );
 }
 
-function unknownTo({ all }: Mentions, stems: Iterable<string>): string[] {
-  return [...stems].filter((stem) => !all.has(stem));
+/** Whether two titles have the same words, but for a vague one that one lacks. */
+export function sayTheSame(a: string[], b: string[]): boolean {
+  const [odd, ...more] = unique([...a, ...b]).filter((stem) =>
+    a.includes(stem) !== b.includes(stem)
+  );
+  return !odd || (!more.length && VAGUE.includes(odd));
+}
+
+function unknownTo({ weights }: Mentions, stems: Iterable<string>): string[] {
+  return [...stems].filter((stem) => !weights.has(stem));
 }
 
 /** The whole name in "Add Vue Router to Tools", which "Vue" does not match. */

@@ -10,7 +10,7 @@ export interface Word {
 
 const STOP_WORDS = new Set(
   `a an and are as at be been but by can do does for from has have i if in into
-  is it its my no not of on or our pr so that the their them then there these
+  is it its my of on or our pr so that the their them then there these
   after this to was we were when which while will with would you your
   的 了 在 是 和 与 时 中 为 对 将 把 被`.split(/\s+/),
 );
@@ -19,14 +19,21 @@ const BODY_EXCERPT = 600;
 
 let segmenter: Intl.Segmenter | undefined;
 
+/** A name in camel case gives itself, and then its parts. */
 export function wordsOf(text: string): Word[] {
-  const runs = text.normalize("NFKC").toLowerCase().replace(
-    /(?<=[a-z])['’](?:s|t|d|m|re|ve|ll)\b/g,
-    "",
+  const runs = text.normalize("NFKC")
+    .replace(/(?<=[a-z])['’](?:s|t|d|m|re|ve|ll)\b/gi, "")
+    .match(/\d+(?:\.\d+)+|\b[a-z](?:\+\+|#)|[\p{L}\p{M}\p{N}]+/giu) ?? [];
+  return runs.flatMap(segment).flatMap(withParts).map((word) =>
+    word.toLowerCase()
   )
-    .match(/\d+(?:\.\d+)+|\b[a-z](?:\+\+|#)|[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return runs.flatMap(segment).filter((word) => !STOP_WORDS.has(word))
+    .filter((word) => !STOP_WORDS.has(word))
     .map((word) => ({ text: word, stem: stemOf(word) }));
+}
+
+function withParts(name: string): string[] {
+  const parts = name.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
+  return parts.length > 1 ? [name, ...parts] : parts;
 }
 
 /** The segmenter is slow, and would leave an ASCII run in one piece. */

@@ -1,6 +1,8 @@
-// `@std/fs` on `node:fs`, for the one function that the tests use.
+// `@std/fs` on `node:fs`, for the functions that the tests use.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+
+export { existsSync } from "node:fs";
 
 /** The files beneath a folder. */
 export function walkSync(

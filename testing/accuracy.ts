@@ -1,7 +1,10 @@
 // How often the real check agrees with recorded answers. `docs/accuracy.md` has
 // the method. Arguments: the corpus's folder, and `--list` for the disagreements.
+import { existsSync } from "@std/fs";
+import { join } from "@std/path";
 import { tabulate } from "../output/view.ts";
 import { ciStateOf } from "../rules/ci.ts";
+import { measureSimilar } from "./accuracy_similar.ts";
 import { enact, readCorpus, type Recorded, withoutLabels } from "./corpus.ts";
 import { Rig, skipPauses } from "./harness.ts";
 
@@ -125,4 +128,10 @@ for (const oracle of ["landed", "closed"]) {
   console.log(
     `Recorded as ${oracle}: ${landed.length} of ${own.length} reported as landed`,
   );
+}
+
+const pairs = join(folder, "duplicates.jsonl.gz");
+if (existsSync(pairs)) {
+  const table = await measureSimilar(pairs, Deno.args.includes("--list"));
+  console.log(["", ...table].join("\n"));
 }

@@ -6,7 +6,7 @@ import { sum } from "../model/collections.ts";
 import type { Report } from "../model/report.ts";
 import { plural } from "../model/text.ts";
 import { DAY } from "../model/time.ts";
-import { contributor, roughen } from "./accounts.ts";
+import { contributor, roughen, untidy } from "./accounts.ts";
 import { deno, outputOf, SCRIPT, stateDirOf, tightFlags } from "./commands.ts";
 import { enact, readCorpus } from "./corpus.ts";
 import { diagnosis } from "./fake_ci.ts";
@@ -225,6 +225,25 @@ async function timeShow(): Promise<void> {
   );
 }
 
+async function timeSimilar(): Promise<void> {
+  const world = new World(Date.now() - 80 * DAY);
+  untidy(world, 3000, 1);
+  const github = new FakeGitHub(world);
+  await using server = await serve(github);
+  server.slow = true;
+  const { title, paths: [path] } = world.repo("org/repo0").pulls[500];
+  for (const more of [[], ["--file", path, "--issue", "1"]]) {
+    const [ms] = await race(
+      RUNS,
+      () => (github.requests = [],
+        cliOn(server)("similar", "org/repo0", title, ...more)),
+    );
+    console.log(
+      `${`similar${more.length ? " with files" : ""}`.padEnd(30)}${ms} ms`,
+    );
+  }
+}
+
 async function timeOffline(): Promise<void> {
   const world = new World(Date.now() - 250 * DAY);
   await using server = await serve(new FakeGitHub(world));
@@ -253,4 +272,5 @@ const isChosen = (name: string): boolean =>
 console.log((await outputOf(["gh", "--version"])).split("\n")[0]);
 for (const it of CASES) if (isChosen(it.name)) await timeCheck(it);
 if (isChosen("show")) await timeShow();
+if (isChosen("similar")) await timeSimilar();
 if (isChosen("offline")) await timeOffline();

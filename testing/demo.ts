@@ -65,7 +65,11 @@ await play("--all  # three days later", ACTIONS.check, { all: true });
 await play("shipped --markdown", ACTIONS.shipped, { markdown: true });
 
 const plan = { repo: "acme/widget", text: "retry failed uploads on timeout" };
-await play(`similar ${plan.repo} "${plan.text}"`, ACTIONS.similar, plan);
+await play(
+  `similar ${plan.repo} "${plan.text}" --file src/upload.ts`,
+  ACTIONS.similar,
+  { ...plan, file: ["src/upload.ts"] },
+);
 
 world.open(plan.repo, "Retry an upload that hits the timeout", {
   paths: ["src/upload.ts"],

@@ -79,6 +79,8 @@ try {
     await attempt("similar", ACTIONS.similar, {
       repo: repoOf(samples[0].key),
       text: `${samples[0].title} change`,
+      file: ["README.md"],
+      issue: 1,
     });
   } else {problems.push(
       "This account has no open or lately merged pull request, so little was tried.",

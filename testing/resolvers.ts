@@ -91,7 +91,15 @@ const ROOTS: Record<
   },
   "Repository.pullRequest": ({ number }, _, repo) =>
     guard(repo.pulls[number - 1]),
-  "Query.search": ({ query }, { world }) => search(world, query),
+  "Repository.pullRequests": (_, __, repo) => repo.pulls.toReversed(),
+  "Repository.issue"({ number }, _, repo): unknown {
+    const closers = repo.pulls.filter(({ closes }) => closes.includes(number));
+    return guard(
+      closers.length > 0 &&
+        { id: `I_${number}`, closedByPullRequestsReferences: closers },
+    );
+  },
+  "Query.search": ({ query }, { world }) => world.index.search(query),
   "User.pullRequests"({ states, orderBy }, run): unknown {
     const field = orderBy?.field === "UPDATED_AT" ? "updatedAt" : "createdAt";
     const mine = run.world.pulls.filter(({ author, state, repository }) =>
@@ -178,34 +186,4 @@ function page(all: Fields[], args: Args, info: GraphQLResolveInfo): object {
       endCursor: taken.at(-1)?.cursor,
     },
   };
-}
-
-/** GitHub's issue search, as far as qualifiers and words joined by OR go. */
-export function search(world: World, query: string): FakePull[] {
-  const terms = query.split(" ");
-  const words = terms.filter((term) => term !== "OR" && !term.includes(":"));
-  if (
-    terms.filter((it) => it === "OR").length > 5 || words.join().length > 256
-  ) {
-    throw failure("INVALID", "The search is too long.");
-  }
-  const tests: Record<string, (pull: FakePull, value: string) => boolean> = {
-    repo: ({ repository }, name) =>
-      repository.nameWithOwner.toLowerCase() === name.toLowerCase(),
-    is: ({ state }, value) => value === "pr" || state === value.toUpperCase(),
-    author: ({ author }) => author?.login === world.login,
-    "-author": ({ author }, login) => author?.login !== login,
-    merged: ({ mergedAt = "" }, range) => mergedAt >= range.slice(2),
-  };
-  const filters = terms.filter((it) => it.includes(":")).map((it) =>
-    it.split(":")
-  );
-  return world.pulls.filter((pull) =>
-    pull.repository.access === "open" &&
-    filters.every(([name, value]) => tests[name](pull, value))
-  ).map((pull) => {
-    const text = `${pull.title} ${pull.body}`.toLowerCase();
-    return { pull, hits: words.filter((word) => text.includes(word)).length };
-  }).filter(({ hits }) => hits || !words.length)
-    .sort((a, b) => b.hits - a.hits).map(({ pull }) => pull);
 }

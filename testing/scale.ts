@@ -9,16 +9,28 @@ import { serve } from "./server.ts";
 import { World } from "./world.ts";
 
 const key = "org/repo0#1";
-const [repo, text] = ["org/repo0", "fix kalomi termika"];
+const [repo, text, file] = ["org/repo0", "fix kalomi kakalo", "src/kakaka.ts"];
 const STEPS: [string, string, object, string[]][] = [
   ["first check", "check", {}, []],
   ["next check", "check", {}, []],
   ["offline", "check", { offline: true }, ["--offline"]],
   ["log", "log", {}, ["log"]],
+  ["status", "status", {}, ["status"]],
+  ["show", "show", { key }, ["show", key]],
+  ["shipped", "shipped", {}, ["shipped"]],
+  ["snooze", "snooze", { keys: [key] }, ["snooze", key]],
   ["review", "review", {}, ["review"]],
   ["archive", "archive", { keys: [key] }, ["archive", key]],
   ["unarchive", "unarchive", { keys: [key] }, ["unarchive", key]],
-  ["similar", "similar", { repo, text }, ["similar", repo, text]],
+  ["similar", "similar", { repo, text, file: [file], issue: 1 }, [
+    "similar",
+    repo,
+    text,
+    "--file",
+    file,
+    "--issue",
+    "1",
+  ]],
   ["repos", "repos", {}, ["repos"]],
 ];
 
@@ -34,10 +46,13 @@ for (const size of sizes.length ? sizes : [10, 300, 3000]) {
   untidy(world, size, size);
   const table: Record<string, Record<string, string>> = {};
   for (const [runtime, face] of FACES) {
-    await using server = await serve(new FakeGitHub(world));
+    const github = new FakeGitHub(world);
+    await using server = await serve(github);
     server.slow = !Deno.args.includes("--instant");
     for (const [name, action, args, words] of STEPS) {
       const driver = runtime === "Deno" ? deno(DRIVER, "-A") : ["node", DRIVER];
+      // Each run has a minute of GitHub's allowance to itself.
+      github.requests = [];
       const start = performance.now();
       const { code, stderr } = await run(
         [...driver, face, action, JSON.stringify(args), ...words],

@@ -2,7 +2,6 @@
 import { join } from "@std/path";
 import { sleep } from "../model/time.ts";
 import { type Answer, type FakeGitHub, ROUND_TRIP_MS } from "./fake_github.ts";
-import { search } from "./resolvers.ts";
 
 export interface Server extends AsyncDisposable {
   /** A temporary folder, which is also `HOME`. */
@@ -61,7 +60,7 @@ export async function serve(github: FakeGitHub): Promise<Server> {
 
 /** What `gh search prs --author @me --state open` asks, for the benchmark. */
 function restSearch({ world }: FakeGitHub, params: URLSearchParams): Answer {
-  const all = search(world, "author:@me is:open");
+  const all = world.index.search("author:@me is:open");
   const [page, size] = ["page", "per_page"].map((it) => Number(params.get(it)));
   const items = all.slice((page - 1) * size, page * size)
     .map(({ number, title, url }) => ({ number, title, html_url: url }));

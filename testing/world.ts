@@ -3,6 +3,7 @@
 import { DAY } from "../model/time.ts";
 import type { FakeNode } from "./fake_ci.ts";
 import { FakePull } from "./fake_pull.ts";
+import { SearchIndex } from "./fake_search.ts";
 
 export class World {
   /** GitHub's clock, in ms. */
@@ -12,6 +13,7 @@ export class World {
   readonly nodes = new Map<string, unknown>();
   /** By every name that a repository ever had, in lower case. */
   readonly repos = new Map<string, FakeRepo>();
+  readonly index: SearchIndex = new SearchIndex(this);
   #count = 0;
 
   constructor(start: number = Date.parse("2026-09-01T09:00:00Z")) {
