@@ -2,10 +2,12 @@
 import { diff } from "../delta.ts";
 import type { Config } from "../disk/config.ts";
 import { fetchChanges } from "../fetch/changes.ts";
+import { unique } from "../model/collections.ts";
 import { isPassing, PrWatchError } from "../model/errors.ts";
 import {
   type Delta,
   isDelta,
+  isRequest,
   type OpenPull,
   type Report,
   reportSchema,
@@ -70,6 +72,10 @@ async function check(
   const { notices = [] } = snapshot;
   const result: Report = {
     ...state,
+    needYou: unique([
+      ...state.needYou,
+      ...deltas.filter(isRequest).map(({ key }) => key),
+    ]),
     ...(all || !config.paths) && { open },
     since: reader?.lastCheck ?? null,
     mode: "check",

@@ -1,4 +1,9 @@
-import { assert, assertEquals, assertMatch } from "@std/assert";
+import {
+  assert,
+  assertEquals,
+  assertMatch,
+  assertStringIncludes,
+} from "@std/assert";
 import { log, render } from "../mod.ts";
 import { DAY } from "../model/time.ts";
 import { test } from "../testing/harness.ts";
@@ -372,4 +377,22 @@ test("a project's own label takes effect at once", async ({ world, check, news }
   assertEquals(await news({ labels: { you: ["an autor"] } }), [
     "needs_you a/b#1",
   ]);
+});
+
+test("a request on a merged pull request is among needYou, once", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.merge().comment("mia", "Could you backport this?");
+  assertEquals([(await check()).needYou, (await check()).needYou], [
+    ["a/b#1"],
+    [],
+  ]);
+});
+
+test("of many remarks the text shows the question, and no quote can end itself", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.comment("zed", "Why “this” way?");
+  for (const by of ["ann", "bob", "cal"]) pull.comment(by, "Thanks!");
+  assertStringIncludes(render(await check()), '“Why "this" way?”');
 });

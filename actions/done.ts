@@ -53,7 +53,7 @@ function heardOf(
   const unheard = (readerOf(snapshot, config.reader)?.inbox ?? []).flatMap(
     eventsIn,
   )
-    .flatMap((it) => it.url === entry.url && "reasons" in it ? it.reasons : [])
+    .flatMap((it) => it.key === entry.key && "reasons" in it ? it.reasons : [])
     .flatMap((it) => it.id ? occurrencesOf(it) : ready);
   const standing = standingIds(situationOf(entry, config, now));
   const heard = standing.filter((id) =>

@@ -141,6 +141,12 @@ function readFlags(
         `--${name} needs a value: --${name}=${placeholder}.`,
       );
     }
+    if (
+      type === "enum" &&
+      args.filter((arg) => arg.split("=")[0] === `--${name}`).length > 1
+    ) {
+      throw refuse(`--${name} takes one value. Give it once.`);
+    }
     const numeric = type === "number" && /^[\d.]+$/.test(`${value}`);
     values[key] = numeric ? Number(value) : value;
   }

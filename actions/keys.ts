@@ -54,6 +54,6 @@ export function resolveKey(
       }. Give one of these keys.`
       : `${
         quoted(typed)
-      } is none of your tracked pull requests. Give the whole key, as in owner/repo#1, or the URL.`,
+      } is none of your tracked pull requests. Run a check first, or give the whole key, as in owner/repo#1, or the URL.`,
   );
 }

@@ -165,6 +165,9 @@ const NOTHING = "Nothing was merged in that time.";
 function toMarkdown({ pulls, notices }: Shipped): string {
   const text = (words: string): string =>
     oneLine(words).replace(/[\\`*_~[\]<>&|!$#@]/g, "\\$&");
+  // Outside a link, only code is safe from mentions and references.
+  const code = (name: string): string =>
+    `\`${oneLine(name).replaceAll("`", "'")}\``;
   const lists = [...groupBy(pulls, ({ key }) => repoOf(key))].map((
     [repo, own],
   ) =>
@@ -173,7 +176,7 @@ function toMarkdown({ pulls, notices }: Shipped): string {
       "",
       ...own.map(({ title, url, tag }) =>
         `- [${text(title)}](${encodeURI(url).replace(/[()]/g, "\\$&")})${
-          tag ? `, released in ${text(tag)}` : ""
+          tag ? `, released in ${code(tag)}` : ""
         }`
       ),
     ].join("\n")

@@ -21,7 +21,7 @@ test("shipped needs no earlier check, and names each release", async ({ world, o
     String
       .raw`- [\[x\](y) \<b\> \@mia \*hi\* \#1](https://github.com/a/b/pull/2)`,
     "### c/d",
-    "- [Merged](https://github.com/c/d/pull/1), released in v1",
+    "- [Merged](https://github.com/c/d/pull/1), released in `v1`",
   ]);
   assertEquals([
     (await shipped({ ...options, since: "2w" })).pulls.length,

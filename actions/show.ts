@@ -182,7 +182,11 @@ function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
 }
 
 function openThreads(exchange: Exchange): Thread[] {
-  return exchange.threads.filter(([first]) => !first.thread?.resolved).map(
+  const isRobots = (said: Said[]): number => Number(said[0].role === "robot");
+  return exchange.threads.filter(([first]) => !first.thread?.resolved).sort((
+    a,
+    b,
+  ) => isRobots(a) - isRobots(b)).map(
     (said): Thread => {
       const [{ thread, place }] = said;
       const last = said.findLast(isReviewer) ??

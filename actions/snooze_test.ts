@@ -42,3 +42,14 @@ test("a snooze can be undone, made an archive, and not set in the past", async (
     /has passed/,
   );
 });
+
+test("a comment ends a snooze, and the turn is told with it", async ({ world, check, news, options }) => {
+  const pull = world.open("a/b", "A").ci({ lint: "FAILURE" });
+  await check();
+  await snooze({ ...options, keys: ["1"] });
+  pull.comment("zed", "Thanks");
+  assertEquals([await news(), await news()], [[
+    "needs_you a/b#1",
+    "comment a/b#1",
+  ], []]);
+});

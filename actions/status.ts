@@ -1,6 +1,6 @@
 // Where things stand. It consumes nothing.
 import * as z from "zod";
-import { present } from "../model/collections.ts";
+import { groupBy, present } from "../model/collections.ts";
 import { inRepos } from "../model/keys.ts";
 import {
   type Counts,
@@ -105,7 +105,7 @@ export const statusAction: Action<StatusArgs, Overview> = {
   },
   view: (result, voice, args = {}) =>
     args.short
-      ? { sections: [], closing: [shortText(result)] }
+      ? { sections: [], closing: [shortText(result, args)] }
       : statusView(result, voice, args),
 };
 
@@ -170,11 +170,14 @@ function statusView(
 
 /** Such as `2 you, 1 ready, 5 waiting`. */
 function shortText(
-  { account, checkedAt, counts, otherAccounts }: Overview,
+  { account, checkedAt, open, otherAccounts }: Overview,
+  { archived }: StatusArgs,
 ): string {
-  const groups = GROUPS.filter((it) => counts[it]).map((it) =>
-    `${counts[it]} ${it}`
-  );
+  const groups = archived
+    ? [`${open.length} archived`]
+    : [...groupBy(open, groupOf)].map(([group, own]) =>
+      `${own.length} ${group}`
+    );
   return `${otherAccounts ? `${account}: ` : ""}${
     groups.join(", ") || (checkedAt ? "0 open" : "no check yet")
   }`;

@@ -91,3 +91,15 @@ test("a draft's failed CI is shown, but is no delta", async (rig) => {
   assertEquals(report.deltas, []);
   assertMatch(render(report), /a draft, CI failed: lint/);
 });
+
+test("one long name takes no room from the other lines", async (rig) => {
+  rig.world.open(`acme/${"x".repeat(70)}`, "A");
+  rig.world.open("a/b", "A short title");
+  assertMatch(await textOf(rig, {}, 80), /a\/b#1 .*A short title/);
+});
+
+test("the short line counts what the filters leave", async (rig) => {
+  rig.world.open("a/b", "A").ci({ lint: "FAILURE" });
+  rig.world.open("a/b", "B");
+  assertEquals(await textOf(rig, { short: true, turn: "you" }), "1 you\n");
+});

@@ -23,7 +23,7 @@ export function parseKey(text: string): string | undefined {
 /** The host in a pull request's URL. */
 export function hostIn(text: string): string | undefined {
   return text.trim().toLowerCase().match(
-    /^(?:https?:\/\/)?(?:www\.)?([^/]+)\/[^/]+\/[^/]+\/pull\//,
+    /^(?:https?:\/\/)?(?:www\.)?([^/]+)\/[^/]+\/[^/#]+(?:\/pull\/|#)/,
   )?.[1];
 }
 

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { inRepos, parseKey, parseRepo } from "./keys.ts";
+import { hostIn, inRepos, parseKey, parseRepo } from "./keys.ts";
 
 Deno.test("a pull request is named by its key or any of its URLs", () => {
   for (
@@ -45,4 +45,13 @@ Deno.test("patterns match whole names in any letter case", () => {
     "Acme/y#1",
     "a/B#1",
   ]);
+});
+
+Deno.test("a host counts in either form of a link", () => {
+  assertEquals(
+    ["https://git.example/a/b/pull/1", "git.example/a/b#1", "a/b#1"].map(
+      hostIn,
+    ),
+    ["git.example", "git.example", undefined],
+  );
 });

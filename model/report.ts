@@ -200,7 +200,7 @@ export interface Report {
   deltas: Delta[];
   /** How many pull requests are open, and whose turn they are. */
   counts: Counts;
-  /** The keys of all that wait on the user. */
+  /** The keys of all that wait on the user, and of finished ones with a new request. */
   needYou: string[];
   /** When an earlier check last had deltas. */
   lastNewsAt: string | null;
@@ -260,6 +260,11 @@ export const GROUPS = [
 
 export function isDelta(event: LogEvent): event is Delta {
   return DELTA_KINDS.some((kind) => kind === event.kind);
+}
+
+/** Whether somebody asks for something on a finished pull request. */
+export function isRequest(event: LogEvent): boolean {
+  return event.kind === "comment" && event.comments.some(({ asks }) => asks);
 }
 
 export function groupOf(standing: Standing): typeof GROUPS[number] {

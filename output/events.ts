@@ -1,9 +1,11 @@
 // Lays out events: each pull request once, under its most important heading.
 import { groupBy, present, uniqueBy } from "../model/collections.ts";
 import type { Comment } from "../model/pull.ts";
-import type { LogEvent, Reason } from "../model/report.ts";
+import { isRequest, type LogEvent, type Reason } from "../model/report.ts";
 import { listSome, plural } from "../model/text.ts";
 import { ago, compareTimes, EPOCH } from "../model/time.ts";
+import { ASKING } from "../rules/asks.ts";
+import { meaningOf } from "../rules/meaning.ts";
 import {
   commentText,
   outcomeText,
@@ -80,9 +82,7 @@ export function eventSections(
 
 function headingOf(event: LogEvent): Heading {
   if (event.settled) return event.kind === "new" ? "new" : "settled";
-  if (event.kind === "comment" && event.comments.some(({ asks }) => asks)) {
-    return "needs_you";
-  }
+  if (isRequest(event)) return "needs_you";
   if (event.kind !== "new" && event.kind !== "reopened") return event.kind;
   return event.turn === "you"
     ? "needs_you"
@@ -158,8 +158,12 @@ function remarksIn(event: LogEvent, voice: Voice): Said[] {
   const isVerdict = ({ kind }: Comment): boolean =>
     kind === "change_request" || kind === "approval";
   return event.comments.toReversed().map((it) =>
-    said(it, it.asks ? 0 : isVerdict(it) ? 2 : 4)
+    said(it, it.asks ? 0 : isVerdict(it) ? 2 : mayAsk(it.quote) ? 4 : 5)
   );
+}
+
+function mayAsk(quote: string): boolean {
+  return ASKING.includes(meaningOf(quote, { author: "", isBot: () => false }));
 }
 
 function detailsOf(event: LogEvent, voice: Voice): Detail[] {
@@ -224,7 +228,7 @@ function detailsOf(event: LogEvent, voice: Voice): Detail[] {
       ];
     }
     case "comment":
-      return line(event.unarchived && "back from your archive");
+      return line(event.unarchived && "a comment brought it back");
     case "frozen":
       return line("its repository was archived, so it cannot be merged");
     case "unresolved":

@@ -4,15 +4,14 @@ import type { Report } from "../model/report.ts";
 import type { Target } from "../model/settings.ts";
 import { clip, oneLine, safeLines } from "../model/text.ts";
 import { reportView } from "./report.ts";
-import {
-  type Detail,
-  type Item,
-  type Section,
-  type TableRow,
-  tabulate,
-  type Tone,
-  type View,
-  type Voice,
+import type {
+  Detail,
+  Item,
+  Section,
+  TableRow,
+  Tone,
+  View,
+  Voice,
 } from "./view.ts";
 import { fit, fold, widthOf } from "./width.ts";
 
@@ -64,7 +63,7 @@ export function render(report: Report, options: RenderOptions = {}): string {
 export function personVoice(now: Date = new Date(), target?: Target): Voice {
   return {
     now,
-    quote: (text) => `“${oneLine(text)}”`,
+    quote: (text) => `“${oneLine(text).replace(/[“”]/g, '"')}”`,
     name: (text) => clip(oneLine(text), 200),
     command: (action, { key, keys = [], undo } = {}) =>
       commandLine(present([action, key, ...keys, undo && "--undo"]), target),
@@ -129,9 +128,20 @@ function rowLines(
   paint: (style: Style, text: string) => string,
 ): string[] {
   const cleaned = rows.map(({ cells }) => cells.map(oneLine));
-  const heads = tabulate(cleaned.map((cells) => [...cells.slice(0, -1), "|"]))
-    .map((head) => head.slice(0, -1));
-  const room = width - (heads[0]?.length ?? 0);
+  // One long name shifts its own line, and takes no room from the others.
+  const fits = (cell: string): boolean => cell.length <= width / 3;
+  const widths = (cleaned[0] ?? []).slice(0, -1).map((_, i) =>
+    Math.max(
+      0,
+      ...cleaned.map((cells) => cells[i]).filter(fits).map(({ length }) =>
+        length
+      ),
+    )
+  );
+  const heads = cleaned.map((cells) =>
+    widths.map((it, i) => `${cells[i].padEnd(it)}  `).join("")
+  );
+  const room = width - Math.min(...heads.map(({ length }) => length));
   const lasts = cleaned.map((cells) =>
     fit(
       cells.at(-1) ?? "",

@@ -23,6 +23,8 @@ export interface Moment {
   scan?: Scan;
   /** Those that were remembered, and those that this check has met. */
   maintainers: Maintainers;
+  /** Whether other readers hear what this check finds. */
+  shared: boolean;
   isIgnored(key: string): boolean;
 }
 
@@ -45,6 +47,7 @@ export function momentOf(
       snapshot,
       fetched.pulls ?? [],
     ),
+    shared: !!policy.reader || !!snapshot.readers,
     isIgnored: inRepos(policy.ignoreRepos),
   };
 }

@@ -4,6 +4,7 @@ import { defined, present } from "../model/collections.ts";
 import { type Delta, isDelta, type LogEvent } from "../model/report.ts";
 import type { Policy } from "../model/settings.ts";
 import {
+  entriesOf,
   eventsIn,
   type Logged,
   type Reader,
@@ -11,8 +12,8 @@ import {
   type Tracked,
 } from "../model/snapshot.ts";
 import { daysSince } from "../model/time.ts";
+import { asOfNow, isHidden, renamer, withoutRepeats } from "./inbox.ts";
 import type { Moment } from "./moment.ts";
-import { standingOf } from "./standing.ts";
 
 /** A reader with a name that has not checked for this long is forgotten. */
 const ABANDONED_DAYS = 365;
@@ -45,29 +46,30 @@ export function share(
 ): { deltas: Delta[]; readers?: Reader[] } {
   const { policy, now, isIgnored } = moment;
   const reportedAt = now.toISOString();
-  const { inbox = [] } = readerOf(previous, policy.reader) ?? {};
-  const byUrl = new Map(inbox.length ? entries.map((it) => [it.url, it]) : []);
-  const waiting = inbox.flatMap(eventsIn).filter(isDelta).filter((
-    { key },
-  ) => !isIgnored(key))
-    .map((delta) =>
-      isSettled(delta, byUrl.get(delta.url), moment)
-        ? { ...delta, settled: true }
-        : delta
-    );
-  const deltas = [...waiting, ...found].flatMap((delta) =>
-    unmuted(delta, policy.mute)
-  );
-  if (!policy.reader && !previous.readers) return { deltas };
+  const heard = (deltas: Delta[]): Delta[] =>
+    deltas.flatMap((delta) => unmuted(delta, policy.mute));
+  if (!policy.reader && !previous.readers) return { deltas: heard(found) };
 
+  const rename = renamer(entriesOf(previous), entries);
+  const readers = readersOf(previous).map((reader) => ({
+    ...reader,
+    inbox: reader.inbox.map((it) => ({ ...it, events: it.events.map(rename) })),
+  }));
+  const { inbox = [] } = readers.find(({ id }) => id === policy.reader) ?? {};
+  const byKey = new Map(entries.map((it) => [it.key, it]));
   // A kind that this version does not know waits for one that does.
-  const waits = (event: LogEvent): boolean =>
-    !isDelta(event) || isIgnored(`${event.key}`);
+  const isDue = (event: LogEvent): event is Delta =>
+    isDelta(event) && !isIgnored(event.key) &&
+    !isHidden(event, byKey.get(event.key), moment);
+  const waiting = inbox.flatMap(eventsIn).filter(isDue).map((it) =>
+    asOfNow(it, byKey.get(it.key), moment)
+  );
+  const deltas = heard(withoutRepeats([...waiting, ...found]));
   const held = inbox.map((it) => ({
     ...it,
-    events: it.events.filter(waits),
+    events: it.events.filter((event) => !isDue(event)),
   }));
-  const others = readersOf(previous)
+  const others = readers
     .filter(({ id, lastCheck }) =>
       id !== policy.reader &&
       (!id || daysSince(lastCheck, new Date(moment.readAt)) < ABANDONED_DAYS)
@@ -84,26 +86,6 @@ export function share(
     inbox: held.filter(({ events }) => events.length),
   };
   return { deltas, readers: [...others, own] };
-}
-
-/** Whether a delta tells of a turn that is no longer so. */
-function isSettled(
-  delta: Delta,
-  entry: Tracked | undefined,
-  { policy, now }: Moment,
-): boolean {
-  if (!("reasons" in delta)) return false;
-  if (entry?.state !== "OPEN") return true;
-  const { turn, reasons, stale } = standingOf(entry, policy, now);
-  if (delta.kind === "stale") return !stale;
-  const told = "at" in delta
-    ? delta.turn
-    : delta.kind === "ready"
-    ? "ready"
-    : "you";
-  return turn !== told ||
-    (turn === "you" &&
-      !reasons.some(({ id }) => delta.reasons.some((it) => it.id === id)));
 }
 
 /** A muted `new` or `reopened` gives way to the deltas that it carries. */

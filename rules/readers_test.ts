@@ -1,5 +1,5 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { archive, log } from "../mod.ts";
+import { archive, log, snooze } from "../mod.ts";
 import { render } from "../output/terminal.ts";
 import { test } from "../testing/harness.ts";
 
@@ -57,4 +57,58 @@ test("archives are shared", async ({ world, check, options }) => {
   await check(cron);
   await archive({ ...options, keys: [world.open("a/b", "A").key] });
   assertEquals((await check(cron)).counts.archived, 1);
+});
+
+test("waiting news follows a rename", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.ci({ lint: "FAILURE" });
+  await check(cron);
+  pull.repository.rename("a/c");
+  await check(cron);
+  assertEquals(
+    (await check()).deltas.map(({ key, url, settled }) => [key, url, settled]),
+    [["a/c#1", pull.url, undefined]],
+  );
+});
+
+test("a waiting turn outlasts a snooze, and is told once", async ({ world, check, news, options }) => {
+  const pulls = [world.open("a/b", "A"), world.open("a/b", "B")];
+  await check();
+  for (const pull of pulls) pull.ci({ lint: "FAILURE" });
+  await check(cron);
+  await snooze({ ...options, keys: ["1", "2"] });
+  assertEquals(await news(), []);
+  await snooze({ ...options, keys: ["1"], undo: true });
+  assertEquals(await news(), ["needs_you a/b#1"]);
+  world.wait(8);
+  assertEquals([await news(), await news()], [["needs_you a/b#2"], []]);
+});
+
+test("of a waiting turn, only the reasons that stand are told", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.ci({ lint: "FAILURE" }).comment("mia", "Please add a test");
+  await check(cron);
+  pull.rerun({ lint: "SUCCESS" });
+  const [delta] = (await check()).deltas;
+  assertEquals(delta.reasons.map(({ code }) => code), ["commented"]);
+});
+
+test("a close that was undone since does not stand under Closed", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.close();
+  await check(cron);
+  pull.reopen();
+  assertMatch(render(await check()), /^Reopened \(1\)/);
+});
+
+test("one reader's mute keeps no comment from ending an archive", async ({ world, check, options }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  await archive({ ...options, keys: ["1"] });
+  pull.comment("mia", "Thanks");
+  await check({ ...cron, mute: ["comment"] });
+  assertEquals((await check()).counts.archived, 0);
 });

@@ -65,11 +65,14 @@ export function hear(
   }));
 
   // Nothing comes back without a word.
-  if (!isAside(entry, now) || policy.mute.includes("comment")) {
+  const unheard = policy.mute.includes("comment") && !moment.shared;
+  if (!isAside(entry, now) || unheard) {
     return { entry, changes: [...pushed, { kind: "comment", comments }] };
   }
+  // However a snooze ends, the turn is then told afresh.
+  const told = entry.open?.archived?.until ? { told: undefined } : {};
   return {
-    entry: withOpen(entry, { archived: undefined }),
+    entry: withOpen(entry, { archived: undefined, ...told }),
     changes: [...pushed, { kind: "comment", comments, unarchived: true }],
   };
 }
