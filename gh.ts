@@ -118,11 +118,8 @@ async function spawnOnNode({ args, input, signal }: GhCall): Promise<GhOutput> {
 
 /** On Windows, Node would look in the current folder first, which may be a clone. */
 export async function findOnPath(path: string): Promise<string> {
-  for (
-    const folder of path.split(";").map((it) => it.replaceAll('"', "")).filter((
-      it,
-    ) => isAbsolute(it))
-  ) {
+  const folders = path.replaceAll('"', "").split(";");
+  for (const folder of folders.filter((it) => isAbsolute(it))) {
     const program = join(folder, "gh.exe");
     if (await fs.stat(program).then((it) => it.isFile(), () => false)) {
       return program;
@@ -141,9 +138,8 @@ async function readText(stream: AsyncIterable<Uint8Array>): Promise<string> {
   for await (const chunk of stream) {
     if ((bytes += chunk.length) > MAX_REPLY_BYTES) {
       throw tooLarge(
-        `A reply from gh is over the limit of ${
-          mebibytes(MAX_REPLY_BYTES)
-        }, even for a small question. Check that gh is the GitHub CLI.`,
+        `A reply from gh is over the limit of ${mebibytes(MAX_REPLY_BYTES)}, ` +
+          "even for a small question. Check that gh is the GitHub CLI.",
       );
     }
     text += decoder.decode(chunk, { stream: true });

@@ -10,12 +10,11 @@ import { playVersion1 } from "./testing/version1.ts";
 
 /** A snapshot as dsh-pr-watch writes it. */
 function bare(lastCheck: string, pulls: FakePull[]): string {
-  const entries = pulls.map((
-    { key, url, title, state, createdAt, updatedAt },
-  ) => [
-    key,
-    { url, title, state, createdAt, updatedAt, staleReported: false },
-  ]);
+  const entries = pulls
+    .map(({ key, url, title, state, createdAt, updatedAt }) => [
+      key,
+      { url, title, state, createdAt, updatedAt, staleReported: false },
+    ]);
   const pullRequests = Object.fromEntries(entries);
   return JSON.stringify({ version: 1, lastCheck, pullRequests }, null, 2);
 }
@@ -62,13 +61,11 @@ test("the file of the released version opens whole", async ({ world, check, news
     1,
     1,
   ]);
-  const told = [...released.shelf.log, ...released.log].flatMap((
-    { events },
-  ): object[] => events);
+  const told = [...released.shelf.log, ...released.log]
+    .flatMap(({ events }): object[] => events);
   const logged = async () =>
-    (await log({ ...options, since: "2026-01-01" })).entries.map((
-      { reportedAt: _, ...event },
-    ) => event);
+    (await log({ ...options, since: "2026-01-01" })).entries
+      .map(({ reportedAt: _, ...event }) => event);
   assertEquals<unknown>(await logged(), told);
 
   pulls.shelved.comment("zed", "Reopen?");

@@ -24,9 +24,8 @@ test("an archived one is counted apart and silent until it is back", async ({ wo
 
   await unarchive({ ...options, keys: ["ACME/widget#1"], reason: "wanted" });
   assertEquals(
-    (await log(options)).entries.map((
-      it,
-    ) => [it.kind, "reason" in it && it.reason]),
+    (await log(options)).entries
+      .map((it) => [it.kind, "reason" in it && it.reason]),
     [["new", false], ["archived", "parked"], ["unarchived", "wanted"]],
   );
   assertEquals(await news(), [

@@ -149,11 +149,7 @@ function unsureNotices(open: OpenPull[], now: Date): string[] {
       asOf ? `${key} (last answer ${ago(asOf, now)})` : []
     )
   );
-  return unsure.length
-    ? [
-      `GitHub is still working out whether these can be merged: ${
-        listSome(unsure, 3)
-      }.`,
-    ]
-    : [];
+  if (!unsure.length) return [];
+  const keys = listSome(unsure, 3);
+  return [`GitHub is still working out whether these can be merged: ${keys}.`];
 }

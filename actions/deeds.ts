@@ -177,9 +177,8 @@ function deedView(result: Archiving, voice: Voice): View {
     `To undo: ${voice.command(action, { keys, undo: true })}`;
   const after: Partial<Record<Deed, string>> = {
     archived: `${still} To undo: ${voice.command("unarchive", { keys })}`,
-    snoozed: `Back ${until && fromNow(until, voice.now)}. ${still} ${
-      undo("snooze")
-    }`,
+    snoozed: `Back ${until && fromNow(until, voice.now)}. ` +
+      `${still} ${undo("snooze")}`,
     done: `Any new reason makes it your turn again. ${undo("done")}`,
   };
   const why = kind === "done" ? ", with no reported reason to drop" : "";

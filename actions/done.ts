@@ -34,9 +34,8 @@ export const doneAction: Action<DoneArgs, Archiving> = {
       )
       : act(context, { keys, kind: "done" }, (entry, now, snapshot) => {
         const { done = [] } = entry.open ?? {};
-        const more = heardOf(entry, snapshot, context.config, now).filter((
-          id,
-        ) => !done.includes(id));
+        const more = heardOf(entry, snapshot, context.config, now)
+          .filter((id) => !done.includes(id));
         return more.length > 0 && { done: [...done, ...more] };
       }),
 };

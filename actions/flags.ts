@@ -49,9 +49,8 @@ export function flagsOf(action: Action): Flag[] {
   const settings = [...flags, "reader", "snapshotPath", "hostname"] as const;
   const schemas: [string, z.ZodType][] = [
     ...Object.entries(args.shape).filter(([key]) => !positional.includes(key)),
-    ...settings.map((
-      key,
-    ): [string, z.ZodType] => [key, overridesSchema.shape[key]]),
+    ...settings
+      .map((key): [string, z.ZodType] => [key, overridesSchema.shape[key]]),
     ["json", z.boolean().describe("Print JSON, for failures too")],
     ["debug", z.boolean().describe("Print a line on stderr for each request")],
   ];
@@ -158,13 +157,10 @@ function unknownCommand(name: string): PrWatchError {
   const meant = keySchema.safeParse(name).success
     ? `show ${name}`
     : nearest(name, names);
-  return refuse(
-    `Unknown command ${quoted(name)}. ${
-      meant
-        ? `Did you mean ${quoted(meant)}?`
-        : `Use one of: ${names.join(", ")}.`
-    }`,
-  );
+  const remedy = meant
+    ? `Did you mean ${quoted(meant)}?`
+    : `Use one of: ${names.join(", ")}.`;
+  return refuse(`Unknown command ${quoted(name)}. ${remedy}`);
 }
 
 function unknownFlag(flag: string, action: ActionName): PrWatchError {
@@ -174,11 +170,10 @@ function unknownFlag(flag: string, action: ActionName): PrWatchError {
   ).map(([name]) => name);
   const meant = flag.length > 1 &&
     nearest(flag, [...namesOf(ACTIONS[action]), "help", "version"]);
+  const typed = quoted(`${flag.length > 1 ? "--" : "-"}${flag}`);
   return refuse(
     present([
-      `Unknown flag ${
-        quoted(`${flag.length > 1 ? "--" : "-"}${flag}`)
-      } for ${action}.`,
+      `Unknown flag ${typed} for ${action}.`,
       owners.length > 0 && `It belongs to ${owners.join(" and ")}.`,
       meant && `Did you mean --${meant}?`,
       !meant && action === "similar" &&
@@ -203,11 +198,8 @@ function readPositionals(
         /^./,
         (it: string) => it.toLowerCase(),
       );
-      throw refuse(
-        `${action} needs ${
-          nameOf(ACTIONS[action], key).replace("...", "")
-        }: ${what}.`,
-      );
+      const name = nameOf(ACTIONS[action], key).replace("...", "");
+      throw refuse(`${action} needs ${name}: ${what}.`);
     }
     return [key, args.shape[key].type === "array" ? own : own.join(" ")];
   }));

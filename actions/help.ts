@@ -29,18 +29,16 @@ export function helpText(name: ActionName): string {
     }),
   );
   if (name !== "check") {
-    return `${action.summary}.\n\nUsage: pr-watch ${
-      usage(name, action)
-    } [flags]\n\nFlags:\n${flags}`;
+    const line = `pr-watch ${usage(name, action)} [flags]`;
+    return `${action.summary}.\n\nUsage: ${line}\n\nFlags:\n${flags}`;
   }
   const groups = groupBy(Object.entries(ACTIONS), ([, { group }]) => group);
   return [
     "What changed in your GitHub pull requests, and whose turn it is.\n",
     "Usage: pr-watch [command] [flags]    (check is the default)\n",
     ...[...groups].map(([group, own]) =>
-      `${group}:\n${
-        table(own.map(([name, it]) => [usage(name, it), it.summary]))
-      }`
+      `${group}:\n` +
+      table(own.map(([name, it]) => [usage(name, it), it.summary]))
     ),
     `Flags of check:\n${flags}` +
     table([["-h, --help", "Show this, or after a command its flags"], [

@@ -34,9 +34,8 @@ export function resolveKey(
   const other = hostIn(typed) ?? host;
   if (other !== host) {
     throw badUsage(
-      `${
-        quoted(typed)
-      } is on ${other}, but this run is for ${host}. Add --hostname ${other}, or set "hostname" in config.json.`,
+      `${quoted(typed)} is on ${other}, but this run is for ${host}. ` +
+        `Add --hostname ${other}, or set "hostname" in config.json.`,
     );
   }
   const end = parseKeyEnd(typed);
@@ -49,11 +48,9 @@ export function resolveKey(
   if (keys.length === 1) return keys[0];
   throw badUsage(
     keys.length
-      ? `${quoted(typed)} could be ${
-        listSome(keys, MOST_KEYS)
-      }. Give one of these keys.`
-      : `${
-        quoted(typed)
-      } is none of your tracked pull requests. Run a check first, or give the whole key, as in owner/repo#1, or the URL.`,
+      ? `${quoted(typed)} could be ${listSome(keys, MOST_KEYS)}. ` +
+        "Give one of these keys."
+      : `${quoted(typed)} is none of your tracked pull requests. Run a check ` +
+        "first, or give the whole key, as in owner/repo#1, or the URL.",
   );
 }

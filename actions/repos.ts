@@ -170,12 +170,11 @@ function reposView({ repos, notices }: Repos): View {
   if (!repos.length) {
     return { sections: [], closing: ["No pull requests were found."], notices };
   }
-  const rows = repos.map((
-    { repo, open, merged, closed, medianDaysToMerge, tier },
-  ) =>
-    [repo, open, merged, closed, medianDaysToMerge?.toFixed(1) ?? "-", tier]
-      .map(String)
-  );
+  const rows = repos
+    .map(({ repo, open, merged, closed, medianDaysToMerge, tier }) =>
+      [repo, open, merged, closed, medianDaysToMerge?.toFixed(1) ?? "-", tier]
+        .map(String)
+    );
   const head = [
     "REPOSITORY",
     "OPEN",

@@ -143,20 +143,22 @@ function shippedView(
   if (markdown !== undefined) {
     return { sections: [], block: markdown.split("\n") };
   }
-  const sections = [...groupBy(pulls, ({ key }) => repoOf(key))].map((
-    [heading, own],
-  ): Section => ({
-    heading,
-    tone: "good",
-    items: own.map((it) =>
-      itemOf(it, [{
-        text: `${it.kind} ${ago(it.at, voice.now)}${
-          it.tag ? `, released in ${voice.name(it.tag)}` : ""
-        }`,
-      }])
-    ),
-  }));
+  const sections = [...groupBy(pulls, ({ key }) => repoOf(key))]
+    .map(([heading, own]): Section => ({
+      heading,
+      tone: "good",
+      items: own.map((it) =>
+        itemOf(it, [{
+          text: `${it.kind} ${ago(it.at, voice.now)}` +
+            releasedIn(it, voice.name),
+        }])
+      ),
+    }));
   return { sections, closing: pulls.length ? [] : [NOTHING], notices };
+}
+
+function releasedIn({ tag }: ShippedPull, mark: Voice["name"]): string {
+  return tag ? `, released in ${mark(tag)}` : "";
 }
 
 const NOTHING = "Nothing was merged in that time.";
@@ -168,19 +170,14 @@ function toMarkdown({ pulls, notices }: Shipped): string {
   // Outside a link, only code is safe from mentions and references.
   const code = (name: string): string =>
     `\`${oneLine(name).replaceAll("`", "'")}\``;
-  const lists = [...groupBy(pulls, ({ key }) => repoOf(key))].map((
-    [repo, own],
-  ) =>
-    [
-      `### ${text(repo)}`,
-      "",
-      ...own.map(({ title, url, tag }) =>
-        `- [${text(title)}](${encodeURI(url).replace(/[()]/g, "\\$&")})${
-          tag ? `, released in ${code(tag)}` : ""
-        }`
-      ),
-    ].join("\n")
-  );
+  const item = (pull: ShippedPull): string => {
+    const url = encodeURI(pull.url).replace(/[()]/g, "\\$&");
+    return `- [${text(pull.title)}](${url})${releasedIn(pull, code)}`;
+  };
+  const lists = [...groupBy(pulls, ({ key }) => repoOf(key))]
+    .map(([repo, own]) =>
+      [`### ${text(repo)}`, "", ...own.map(item)].join("\n")
+    );
   return [
     ...lists.length ? lists : [NOTHING],
     ...notices.map((it) => `Note: ${text(it)}`),

@@ -109,9 +109,8 @@ async function show(
   const remarks = openRemarks(exchange, reading?.talk.asks ?? []);
   const threads = openThreads(exchange);
   const failed = failedRuns(status, !!pull.canMerge);
-  const repo = `--repo ${
-    config.hostname === "github.com" ? "" : `${config.hostname}/`
-  }${repoOf(pull.key)}`;
+  const host = config.hostname === "github.com" ? "" : `${config.hostname}/`;
+  const repo = `--repo ${host}${repoOf(pull.key)}`;
   return defined({
     ...subjectOf(pull),
     state: pull.state,
@@ -130,9 +129,10 @@ async function show(
     reviewers: conversation.reviewers ?? [],
     remarks: remarks.map(whole),
     threads,
-    checks: [...failed].map((
-      [{ required = false, summary, step, annotations = [] }, failure],
-    ) => defined({ ...failure, required, summary, step, annotations })),
+    checks: [...failed]
+      .map(([{ required = false, summary, step, annotations = [] }, failure]) =>
+        defined({ ...failure, required, summary, step, annotations })
+      ),
     settled: {
       remarks: exchange.said.filter((it) =>
         isPersons(it) && !remarks.includes(it)
@@ -183,25 +183,21 @@ function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
 
 function openThreads(exchange: Exchange): Thread[] {
   const isRobots = (said: Said[]): number => Number(said[0].role === "robot");
-  return exchange.threads.filter(([first]) => !first.thread?.resolved).sort((
-    a,
-    b,
-  ) => isRobots(a) - isRobots(b)).map(
-    (said): Thread => {
-      const [{ thread, place }] = said;
-      const last = said.findLast(isReviewer) ??
-        said.find(({ role }) => role !== "user");
-      return defined({
-        id: thread?.id ?? "",
-        path: place?.path ?? "",
-        line: place?.line,
-        hunk: (place?.hunk ?? "").split("\n").slice(-HUNK_LINES).join("\n"),
-        outdated: !!thread?.outdated,
-        answered: !last || isThreadAnswered(exchange, last),
-        comments: said.map(whole),
-      });
-    },
-  ).sort((a, b) => Number(a.answered) - Number(b.answered));
+  const open = exchange.threads.filter(([first]) => !first.thread?.resolved);
+  return open.sort((a, b) => isRobots(a) - isRobots(b)).map((said): Thread => {
+    const [{ thread, place }] = said;
+    const last = said.findLast(isReviewer) ??
+      said.find(({ role }) => role !== "user");
+    return defined({
+      id: thread?.id ?? "",
+      path: place?.path ?? "",
+      line: place?.line,
+      hunk: (place?.hunk ?? "").split("\n").slice(-HUNK_LINES).join("\n"),
+      outdated: !!thread?.outdated,
+      answered: !last || isThreadAnswered(exchange, last),
+      comments: said.map(whole),
+    });
+  }).sort((a, b) => Number(a.answered) - Number(b.answered));
 }
 
 function whole({ id, kind, author, at, url, body }: Remark): WholeRemark {

@@ -6,6 +6,7 @@ import { similarityShape } from "../housekeeping/findings.ts";
 import type { Similarity } from "../housekeeping/similarity.ts";
 import { likeness } from "../housekeeping/wording.ts";
 import { wordsOf } from "../housekeeping/words.ts";
+import { present } from "../model/collections.ts";
 import { parseRepo } from "../model/keys.ts";
 import {
   type Outcome,
@@ -164,16 +165,9 @@ function similarView(
   { verdict, matches, notices }: Similar,
   voice: Voice,
 ): View {
-  const items = matches.map((match) => {
-    const { author, state, outcome, at, createdAt, counts } = match;
-    const end = outcome === "closed"
-      ? "closed without merge"
-      : outcome ?? state.toLowerCase();
-    const text = `${counts ? "strong match " : ""}by ${author}, opened ${
-      ago(createdAt, voice.now)
-    }, ${state === "OPEN" ? "still open" : `${end} ${ago(at, voice.now)}`}`;
-    return itemOf(match, [{ text }, likeness(match, voice)]);
-  });
+  const items = matches.map((it) =>
+    itemOf(it, [{ text: factsOf(it, voice) }, likeness(it, voice)])
+  );
   return {
     intro: items.length ? VERDICTS[verdict] : NOTHING,
     sections: items.length
@@ -181,4 +175,15 @@ function similarView(
       : [],
     notices,
   };
+}
+
+function factsOf(match: Match, { now }: Voice): string {
+  const { author, state, outcome, at, createdAt, counts } = match;
+  const end = outcome === "closed" ? "closed without merge" : outcome;
+  return present([
+    counts && "a strong match",
+    `by ${author}`,
+    `opened ${ago(createdAt, now)}`,
+    state === "OPEN" ? "still open" : `${end ?? "closed"} ${ago(at, now)}`,
+  ]).join(", ");
 }

@@ -49,9 +49,8 @@ export const snoozeAction: Action<SnoozeArgs, Archiving> = {
     const until = endOf(typed, context.now());
     if (!isAfter(until, context.now().toISOString())) {
       throw badUsage(
-        `Cannot snooze until ${
-          quoted(typed)
-        }, which has passed. Name a time to come.`,
+        `Cannot snooze until ${quoted(typed)}, which has passed. ` +
+          "Name a time to come.",
       );
     }
     return act(

@@ -178,7 +178,6 @@ function shortText(
     : [...groupBy(open, groupOf)].map(([group, own]) =>
       `${own.length} ${group}`
     );
-  return `${otherAccounts ? `${account}: ` : ""}${
-    groups.join(", ") || (checkedAt ? "0 open" : "no check yet")
-  }`;
+  const text = groups.join(", ") || (checkedAt ? "0 open" : "no check yet");
+  return otherAccounts ? `${account}: ${text}` : text;
 }

@@ -25,11 +25,10 @@ export async function followLink(path: string): Promise<string> {
   if (!info?.isSymbolicLink()) return path;
   const target = await fs.realpath(path).catch(ifMissing);
   if (target) return target;
+  const missing = oneLine(await fs.readlink(path));
   throw new PrWatchError(
     "snapshot_unusable",
-    `${path} is a link to ${
-      oneLine(await fs.readlink(path))
-    }, which does not exist. ` +
+    `${path} is a link to ${missing}, which does not exist. ` +
       "Bring that file back, or remove the link to start afresh.",
   );
 }

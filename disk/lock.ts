@@ -17,9 +17,7 @@ const POLLS_UNTIL_BUSY = 60_000 / POLL_MS;
 
 export interface Lock {
   /** A fresh path, from which a file can be renamed to `target`. */
-  scratchPath(
-    target: string,
-  ): string;
+  scratchPath(target: string): string;
   /** Throws if another process took this lock over. */
   confirm(): Promise<void>;
   release(): Promise<void>;
@@ -101,10 +99,10 @@ function hold(file: string, path: string, token: string): Lock {
     await fs.readFile(path, "utf8").catch(ifMissing) === token;
   return {
     // A later holder removes what is named after its file.
-    scratchPath: (target) =>
-      `${
-        dirname(target) === dirname(file) ? file : target
-      }.tmp.${crypto.randomUUID()}`,
+    scratchPath(target): string {
+      const name = dirname(target) === dirname(file) ? file : target;
+      return `${name}.tmp.${crypto.randomUUID()}`;
+    },
     async confirm(): Promise<void> {
       if (await isMine()) return;
       throw new PrWatchError(

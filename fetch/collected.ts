@@ -142,9 +142,8 @@ export class Collected {
         ? [{
           code: "failed",
           key,
-          reason: `GitHub fails on the ${
-            gaps.join(" and the ")
-          }; the rest was read`,
+          reason: `GitHub fails on the ${gaps.join(" and the ")}; ` +
+            "the rest was read",
         }]
         : []
     );

@@ -71,9 +71,8 @@ function toContent(node: PullNode, failed: Set<unknown>): Partial<Pull> {
       )
       : undefined,
     files: files?.map(({ path }) => path),
-    modified: files?.filter((it) => !NEW_PATH.includes(it.changeType)).map((
-      { path },
-    ) => path),
+    modified: files?.filter((it) => !NEW_PATH.includes(it.changeType))
+      .map(({ path }) => path),
     baseTip: node.baseRef?.target?.oid,
     head: headKnown
       ? {
@@ -98,9 +97,10 @@ function lastRemarksOf(
   { lastComment, lastReview }: PullNode,
 ): string | undefined {
   if (!lastComment || !lastReview) return undefined;
-  return [lastComment, lastReview].flatMap((
-    { totalCount, nodes },
-  ) => [totalCount, nodes.at(-1)?.id, nodes.at(-1)?.state]).join(",");
+  return [lastComment, lastReview]
+    .flatMap((
+      { totalCount, nodes },
+    ) => [totalCount, nodes.at(-1)?.id, nodes.at(-1)?.state]).join(",");
 }
 
 /** It comes out the same from a probe and from the whole conversation. */
@@ -152,16 +152,15 @@ function toEnding(
     commit: event?.closer?.oid,
     comments: nodesOf(node.notes).map((it) => toRemark("comment", it)),
     labels: nodesOf(node.labels).map(({ name }) => name),
-    mentions: nodesOf(node.mentions).flatMap((
-      { commit, isCrossRepository },
-    ) =>
-      commit && !isCrossRepository
-        ? {
-          commit: commit.oid,
-          message: commit.message,
-        }
-        : []
-    ),
+    mentions: nodesOf(node.mentions)
+      .flatMap(({ commit, isCrossRepository }) =>
+        commit && !isCrossRepository
+          ? {
+            commit: commit.oid,
+            message: commit.message,
+          }
+          : []
+      ),
   });
 }
 

@@ -44,24 +44,25 @@ export function toConversation(
 
   const sent = (remark: RemarkNode): boolean => remark.state !== "PENDING";
   const reviewById = new Map(nodesOf(reviews).map((it) => [it.id, it]));
-  const inline = threads.flatMap((
-    { id, isResolved, isOutdated, comments, path, line, originalLine },
-  ) =>
-    nodesOf(comments).filter(sent).map((comment): Remark => {
-      const review = comment.pullRequestReview?.id;
-      return {
-        ...toRemark("inline", comment, reviewById.get(review ?? "")),
-        thread: { id, resolved: isResolved, outdated: isOutdated, review },
-        place: path
-          ? {
-            path,
-            line: line ?? originalLine ?? undefined,
-            hunk: comment.diffHunk ?? "",
-          }
-          : undefined,
-      };
-    })
-  );
+  const inline = threads
+    .flatMap((
+      { id, isResolved, isOutdated, comments, path, line, originalLine },
+    ) =>
+      nodesOf(comments).filter(sent).map((comment): Remark => {
+        const review = comment.pullRequestReview?.id;
+        return {
+          ...toRemark("inline", comment, reviewById.get(review ?? "")),
+          thread: { id, resolved: isResolved, outdated: isOutdated, review },
+          place: path
+            ? {
+              path,
+              line: line ?? originalLine ?? undefined,
+              hunk: comment.diffHunk ?? "",
+            }
+            : undefined,
+        };
+      })
+    );
 
   return {
     seenAs: { updatedAt: node.updatedAt, commit: node.headRefOid, lastRemarks },

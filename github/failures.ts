@@ -19,9 +19,8 @@ export class UnknownField extends PrWatchError {
   constructor(host: string, message: string) {
     super(
       "github_unavailable",
-      `${host} lacks a field that pr-watch needs: ${
-        quoted(message)
-      }. Its version may be too old.`,
+      `${host} lacks a field that pr-watch needs: ${quoted(message)}. ` +
+        "Its version may be too old.",
     );
   }
 }
@@ -76,8 +75,7 @@ export function explainFailure(
     ? "run again with --debug, and report it"
     : "check the connection and try again";
   return unavailable(
-    `Cannot read ${host} after ${tries} ${tries === 1 ? "try" : "tries"}: ${
-      causeOf(error)
-    }. Nothing was consumed; ${remedy}.`,
+    `Cannot read ${host} after ${tries} ${tries === 1 ? "try" : "tries"}: ` +
+      `${causeOf(error)}. Nothing was consumed; ${remedy}.`,
   );
 }

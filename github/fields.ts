@@ -57,9 +57,8 @@ export const PAGED = {
       state submittedAt authorCanPushToRepository commit { oid } } }`,
   threadComments: (page: string, detailed = false): string =>
     `comments(${page}) { ${PAGE_INFO} nodes { ${REMARK}
-      ${
-      detailed ? "diffHunk" : ""
-    } state publishedAt pullRequestReview { id } } }`,
+      ${detailed ? "diffHunk" : ""}
+      state publishedAt pullRequestReview { id } } }`,
   threads: (page: string, draft: Draft, { detailed }: Focus): string =>
     `reviewThreads(${page}) { ${PAGE_INFO} nodes { id isResolved isOutdated
       ${detailed ? "path line originalLine" : ""}

@@ -76,9 +76,8 @@ export async function readWhole(client: Client, key: string): Promise<Found> {
       name: "Show",
       cost: costOf({ aspects: EVERYTHING }),
       fields: `${repositoryField(repoOf(key), draft)} {
-        pullRequest(number: ${number}) { ${
-        fieldsOf(EVERYTHING, draft, focus)
-      } } }`,
+        pullRequest(number: ${number}) {
+          ${fieldsOf(EVERYTHING, draft, focus)} } }`,
       read: ({ data, errors }) =>
         toSlot(holder.parse(data.repository)?.pullRequest ?? null, errors, 2),
     };

@@ -123,9 +123,8 @@ export class Listing {
         fields: `viewer { ${name}: pullRequests(${FILTERS[name]},
           first: ${draft.shrink(size)},
           after: ${draft.bind("String", this.#pages.at(-1)?.next)}) {
-          totalCount ${PAGE_INFO} nodes { ${
-          bare ? stub : fieldsOf(aspects, draft)
-        } } } }`,
+          totalCount ${PAGE_INFO}
+          nodes { ${bare ? stub : fieldsOf(aspects, draft)} } } }`,
         read({ data, errors, partial }): ListPage {
           const { nodes, totalCount: total, pageInfo } = listSchema.parse(
             viewerSchema.parse(data.viewer)[name],

@@ -80,9 +80,8 @@ export class Meter {
   #lastMinute(): number {
     const start = performance.now() - MINUTE;
     return sum(
-      this.#loads.filter(({ at, took = Infinity }) => at + took > start).map((
-        { ms, took = ms },
-      ) => Math.min(ms, took)),
+      this.#loads.filter(({ at, took = Infinity }) => at + took > start)
+        .map(({ ms, took = ms }) => Math.min(ms, took)),
     );
   }
 }

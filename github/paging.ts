@@ -26,9 +26,8 @@ export async function readRemainders(
     readPages(client, pick(node), {
       id: node.id,
       fields: (page, draft) =>
-        `... on PullRequest { ${CORE} ${
-          PAGED[name](page, draft, focusOn(node.id, draft, detailed))
-        } }`,
+        `... on PullRequest { ${CORE}
+          ${PAGED[name](page, draft, focusOn(node.id, draft, detailed))} }`,
       pick(data): Page<T> | null | undefined {
         const next = pullNode.nullable().parse(data);
         return next && pick(next);

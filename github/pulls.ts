@@ -167,18 +167,14 @@ async function readApart(
       answer: answer.get(want.id),
       aspects: parts[i].find(({ id }) => id === want.id)?.aspects ?? [],
     }));
-    const read = own.filter(({ answer }) => isPull(answer)).flatMap((
-      { aspects },
-    ) => aspects);
+    const aspectsWhere = (test: (answer?: Found) => boolean): Aspect[] =>
+      own.flatMap(({ answer, aspects }) => test(answer) ? aspects : []);
+    const read = aspectsWhere(isPull);
     const unread = want.aspects.filter((it) => !read.includes(it));
-    const pull = own.map(({ answer }) => answer).filter(isPull).reduce(
-      overlay,
-      core,
-    );
-    found.set(want.id, withGaps(pull, unread));
-    const slow = own.filter(({ answer }) => answer === UNANSWERED).flatMap((
-      { aspects },
-    ) => aspects).filter((it) => unread.includes(it));
+    const pieces = own.map(({ answer }) => answer).filter(isPull);
+    found.set(want.id, withGaps(pieces.reduce(overlay, core), unread));
+    const slow = aspectsWhere((it) => it === UNANSWERED)
+      .filter((it) => unread.includes(it));
     const earlier = troubles.of(want.id) ?? [];
     if (slow.length || earlier.length) {
       troubles.record(want.id, unique([...earlier, ...slow]));
@@ -201,9 +197,8 @@ export async function withOutcomes(
   client: Client,
   pulls: Pull[],
 ): Promise<Found[]> {
-  const wants = pulls.filter(({ state }) => state === "CLOSED").map((
-    { id },
-  ): Want => ({ id, aspects: ENDING }));
+  const wants = pulls.filter(({ state }) => state === "CLOSED")
+    .map(({ id }): Want => ({ id, aspects: ENDING }));
   const read = await readPulls(client, wants);
   return pulls.map((pull) => read.get(pull.id) ?? pull);
 }

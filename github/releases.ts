@@ -25,7 +25,7 @@ export interface ReleaseList {
 }
 
 const FIRST_PAGE = "first: 10";
-export const LIST_COST = 9;
+const LIST_COST = 9;
 
 const holder = z.object({
   id: z.string(),
@@ -90,15 +90,16 @@ function toList({ id, repository }: z.infer<typeof holder>): ReleaseList {
     repo,
     get releases(): Release[] | undefined {
       if (page.nodes.includes(null)) return undefined;
-      return nodesOf(page).flatMap((
-        {
-          tagName: tag,
-          url,
-          publishedAt: at,
-          isDraft,
-          isPrerelease: prerelease,
-        },
-      ) => at && !isDraft ? { tag, url, at, prerelease } : []);
+      return nodesOf(page)
+        .flatMap((
+          {
+            tagName: tag,
+            url,
+            publishedAt: at,
+            isDraft,
+            isPrerelease: prerelease,
+          },
+        ) => at && !isDraft ? { tag, url, at, prerelease } : []);
     },
     readOn: (client, enough) =>
       readPages(client, page, {

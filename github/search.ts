@@ -7,7 +7,7 @@ import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import { askInBatches, lookUp } from "./batch.ts";
 import { Client, LANES } from "./client.ts";
 import { CORE_COST, fieldsOf } from "./fields.ts";
-import type { Draft } from "./query.ts";
+import type { Draft, Query } from "./query.ts";
 import { refusalOf } from "./reply.ts";
 import { repositoryField } from "./repository.ts";
 import { repoName } from "./schema.ts";
@@ -53,42 +53,46 @@ export async function search(
   const answers = await askInBatches(
     client,
     chunk(all, size),
-    (searches, draft) => ({
-      name: "Search",
-      cost: CORE_COST * sum(searches.map(({ most }) => most)),
-      fields: searches.map((it, i) =>
-        `s${i}: search(type: ISSUE, first: ${it.most},
-        query: ${draft.bind("String!", queryOf(it, grouped))}) { ${
-          nodesField(draft)
-        } }`
-      ).join(" "),
-      read: ({ data }) =>
-        searches.map((asked, i) => {
-          const page = listSchema.nullable().parse(data[`s${i}`]);
-          const isInRepo = inRepos([asked.repo]);
-          const pulls = page
-            ? pullsIn(page).filter(({ key }) => isInRepo(key))
-            : undefined;
-          return {
-            asked,
-            pulls,
-            strayed: pulls?.length !== page?.nodes.length,
-          };
-        }),
-    }),
+    (batch, draft) => writeSearches(batch, grouped, draft),
   );
   const strayed = answers.filter((it) => it.strayed).map(({ asked }) => asked);
   const again = grouped || !strayed.length
     ? undefined
     : await search(client, strayed, true);
-  return new Map(
-    answers.map((
-      { asked, pulls },
-    ) => [
-      asked,
-      pulls && uniqueBy([...again?.get(asked) ?? [], ...pulls], ({ id }) => id),
-    ]),
-  );
+  const merge = ({ asked, pulls }: Answered): Pull[] | undefined =>
+    pulls && uniqueBy([...again?.get(asked) ?? [], ...pulls], ({ id }) => id);
+  return new Map(answers.map((it) => [it.asked, merge(it)]));
+}
+
+interface Answered {
+  asked: Search;
+  pulls?: Pull[];
+  /** Whether some results were not pull requests of the repository. */
+  strayed: boolean;
+}
+
+function writeSearches(
+  searches: Search[],
+  grouped: boolean,
+  draft: Draft,
+): Query<Answered[]> {
+  return {
+    name: "Search",
+    cost: CORE_COST * sum(searches.map(({ most }) => most)),
+    fields: searches.map((it, i) =>
+      `s${i}: search(type: ISSUE, first: ${it.most},
+        query: ${draft.bind("String!", queryOf(it, grouped))}
+      ) { ${nodesField(draft)} }`
+    ).join(" "),
+    read: ({ data }) =>
+      searches.map((asked, i) => {
+        const page = listSchema.nullable().parse(data[`s${i}`]);
+        if (!page) return { asked, strayed: false };
+        const isInRepo = inRepos([asked.repo]);
+        const pulls = pullsIn(page).filter(({ key }) => isInRepo(key));
+        return { asked, pulls, strayed: pulls.length < page.nodes.length };
+      }),
+  };
 }
 
 function queryOf(
@@ -117,9 +121,8 @@ export async function readNewest(
     field: (repo, draft) =>
       `${repositoryField(repo, draft)} { nameWithOwner
         pullRequests(first: ${draft.shrink(most)},
-          orderBy: { field: CREATED_AT, direction: DESC }) { ${
-        nodesField(draft)
-      } } }`,
+          orderBy: { field: CREATED_AT, direction: DESC }
+        ) { ${nodesField(draft)} } }`,
     schema: z.object({ nameWithOwner: repoName, pullRequests: listSchema }),
   });
   return value
@@ -135,14 +138,15 @@ export async function readClosers(
   const answers = await lookUp(client, issues, {
     name: "Closers",
     cost: () => 4 * CORE_COST,
-    field: (key, draft) =>
-      `${repositoryField(repoOf(key), draft)} {
-        issue(number: ${draft.bind("Int!", numberOf(key))}) { ${
-        draft.reduced ? "id" : `closers: closedByPullRequestsReferences(
-          first: ${MAX_CLOSERS}, includeClosedPrs: true) { ${
-          nodesField(draft)
-        } }`
-      } } }`,
+    field(key, draft): string {
+      const closers = `closers: closedByPullRequestsReferences(
+        first: ${MAX_CLOSERS}, includeClosedPrs: true) { ${
+        nodesField(draft)
+      } }`;
+      return `${repositoryField(repoOf(key), draft)} {
+        issue(number: ${draft.bind("Int!", numberOf(key))}) {
+          ${draft.reduced ? "id" : closers} } }`;
+    },
     schema: z.object({
       issue: z.object({ closers: listSchema.nullish() }).nullable(),
     }),

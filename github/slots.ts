@@ -23,7 +23,7 @@ export const UNANSWERED: Refusal = {
   code: "failed",
   reason: "GitHub gives no answer for it",
 };
-export const MALFORMED: Refusal = {
+const MALFORMED: Refusal = {
   code: "failed",
   reason: "GitHub's answer for it has an unexpected value",
 };
@@ -54,10 +54,8 @@ export function writePulls(
       groups.flatMap((group, i) => {
         const nodes = list.parse(data[`g${i}`]);
         if (nodes.length !== group.length) throw unavailable("nodes were lost");
-        return toSlots(nodes, errors, [`g${i}`]).map((
-          slot,
-          n,
-        ): [Want, Slot | Refusal] => [group[n], slot]);
+        return toSlots(nodes, errors, [`g${i}`])
+          .map((slot, n): [Want, Slot | Refusal] => [group[n], slot]);
       }),
     surcharge: (answers) =>
       THREAD_COST *

@@ -70,9 +70,8 @@ export async function findCandidates(
     pulls: uniqueBy(pulls, ({ id }) => id).filter(({ key }) => isInRepo(key)),
     notices: issue && !linked
       ? [
-        `GitHub does not say what closes ${
-          issues[0]
-        }, so that was left out. Check that it is an issue.`,
+        `GitHub does not say what closes ${issues[0]}, so that was left out. ` +
+        "Check that it is an issue.",
       ]
       : [],
   };

@@ -41,9 +41,10 @@ export async function readReviews(
     ids.map((id) => ({ id, aspects: TALK })),
   );
   return new Map(
-    [...found].map((
-      [id, pull],
-    ) => [id, isPull(pull) ? reviewedOf(pull, moment) : "none"]),
+    [...found]
+      .map((
+        [id, pull],
+      ) => [id, isPull(pull) ? reviewedOf(pull, moment) : "none"]),
   );
 }
 

@@ -20,9 +20,8 @@ export function upgrade(stored: unknown): unknown {
     valuesAt(valuesAt([whole], "log"), "events"),
     "reasons",
   ).filter(({ checks }) => checks);
-  const entries = recordsIn(whole.pullRequests).map((
-    [slot, entry],
-  ) => [slot, regroup(entry, reasons)]);
+  const entries = recordsIn(whole.pullRequests)
+    .map(([slot, entry]) => [slot, regroup(entry, reasons)]);
   const pullRequests = {
     ...snapshot.pullRequests,
     ...Object.fromEntries(entries),

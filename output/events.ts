@@ -118,9 +118,8 @@ function eventItem(events: LogEvent[], voice: Voice): Item {
     url: shown[0]?.url ?? url,
     details: [
       ...details,
-      ...shown.sort((a, b) => compareTimes(a.at ?? EPOCH, b.at ?? EPOCH)).map((
-        { text },
-      ) => ({ text })),
+      ...shown.sort((a, b) => compareTimes(a.at ?? EPOCH, b.at ?? EPOCH))
+        .map(({ text }) => ({ text })),
       ...more
         ? [{ text: `${more} more: ${voice.command("show", { key })}` }]
         : [],
@@ -186,16 +185,14 @@ function detailsOf(event: LogEvent, voice: Voice): Detail[] {
       }];
     case "released":
       return [{
-        text: `released in ${event.prerelease ? "prerelease " : ""}${
-          voice.name(event.tag)
-        } ${when}`,
+        text: `released in ${event.prerelease ? "prerelease " : ""}` +
+          `${voice.name(event.tag)} ${when}`,
         url: event.releaseUrl,
       }];
     case "pushed":
       return line(
-        `${event.by} pushed ${
-          plural(event.commits.length, "commit")
-        } ${when}: pull before you push again`,
+        `${event.by} pushed ${plural(event.commits.length, "commit")} ` +
+          `${when}: pull before you push again`,
       );
     case "new":
     case "reopened": {

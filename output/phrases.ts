@@ -103,9 +103,8 @@ export function outcomeText(outcome: Outcome, voice: Voice): string {
   if (kind === "merged") {
     return `merged${base ? ` into ${voice.name(base)}` : ""} ${when}${by}`;
   }
-  return `landed ${when}${commit ? ` as ${commit.slice(0, 7)}` : ""}: ${
-    EVIDENCE[evidence]
-  }`;
+  const as = commit ? ` as ${commit.slice(0, 7)}` : "";
+  return `landed ${when}${as}: ${EVIDENCE[evidence]}`;
 }
 
 /** Such as `3 open: 1 needs you, 2 waiting`. `named` follows those that need the user. */

@@ -38,9 +38,8 @@ export function reportView(report: Report, voice: Voice): View {
     isState: true,
   }));
   const counted = idle > MOST_NEW && !report.open &&
-    `${idle} new that do not need you are listed by: ${
-      voice.command("status")
-    }`;
+    `${idle} new that do not need you are listed by: ` +
+      voice.command("status");
   return {
     alerts,
     sections: [...news.values(), ...state],
@@ -97,9 +96,8 @@ function openItem(pull: OpenPull, voice: Voice): Item {
     pull,
     present([
       {
-        text: `opened ${ago(createdAt, voice.now)} · ${
-          standingText(pull, voice)
-        }`,
+        text: `opened ${ago(createdAt, voice.now)} · ` +
+          standingText(pull, voice),
       },
       botComment &&
       {

@@ -42,23 +42,22 @@ export function shownView(shown: Shown, voice: Voice): View {
     {
       heading: "Unresolved threads",
       tone: "caution",
-      items: threads.map((
-        { id, path, line, hunk, outdated, answered, comments },
-      ) => ({
-        name: voice.name(line ? `${path}:${line}` : path),
-        url: comments[0].url,
-        details: [
-          {
-            text: present([
-              `thread ${id}`,
-              outdated && "outdated",
-              answered && "you answered",
-            ]).join(" · "),
-            body: hunk,
-          },
-          ...comments.map(said),
-        ],
-      })),
+      items: threads
+        .map(({ id, path, line, hunk, outdated, answered, comments }) => ({
+          name: voice.name(line ? `${path}:${line}` : path),
+          url: comments[0].url,
+          details: [
+            {
+              text: present([
+                `thread ${id}`,
+                outdated && "outdated",
+                answered && "you answered",
+              ]).join(" · "),
+              body: hunk,
+            },
+            ...comments.map(said),
+          ],
+        })),
     },
   ];
   const counted = present([
@@ -103,9 +102,8 @@ function overview(shown: Shown, voice: Voice): Detail[] {
     outcome?.note && commentText(outcome.note, voice),
     revert &&
     `reverted ${ago(revert.at, voice.now)} by ${revert.by} in ${revert.key}`,
-    `branch ${voice.name(head.branch)} of ${head.repo ?? "a deleted fork"} at ${
-      head.commit.slice(0, 12)
-    }, into ${voice.name(base)}`,
+    `branch ${voice.name(head.branch)} of ${head.repo ?? "a deleted fork"} ` +
+    `at ${head.commit.slice(0, 12)}, into ${voice.name(base)}`,
     list("labels", labels.map(voice.name)),
     list("approved by", approvers),
     list("asked to review", reviewers),

@@ -150,12 +150,8 @@ function rowLines(
   );
   const column = Math.max(0, ...lasts.map(widthOf));
   return rows.map(({ title, tone }, i) => {
-    const line = fit(
-      `${heads[i]}${lasts[i]}${" ".repeat(column - widthOf(lasts[i]))}  ${
-        oneLine(title)
-      }`,
-      width,
-    );
+    const gap = " ".repeat(column - widthOf(lasts[i]) + 2);
+    const line = fit(heads[i] + lasts[i] + gap + oneLine(title), width);
     const [first] = cleaned[i];
     return paint(tone, first) + line.slice(first.length);
   });

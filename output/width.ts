@@ -29,7 +29,6 @@ export function fold(line: string, width: number): string[] {
 export function fit(text: string, width: number): string {
   if (2 * text.length <= width || widthOf(text) <= width) return text;
   let used = 1;
-  return `${
-    [...text].filter((it) => (used += widthOf(it)) <= width).join("").trimEnd()
-  }…`;
+  const kept = [...text].filter((it) => (used += widthOf(it)) <= width);
+  return `${kept.join("").trimEnd()}…`;
 }

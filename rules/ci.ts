@@ -100,9 +100,8 @@ export function failedRuns(
     hasFailed(run) || isUnsigned(run)
   );
   return new Map(
-    failed.map((
-      run,
-    ) => [run, failureOf(run, onBase.has(nameOf(run)), canRerun)]),
+    failed
+      .map((run) => [run, failureOf(run, onBase.has(nameOf(run)), canRerun)]),
   );
 }
 

@@ -37,9 +37,8 @@ const KINDS: [LabelKind, RegExp][] = ([
     "hold",
     `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict)\\b|dnm$|(?:on )?hold$|blocked\\b|wip$|work in progress$`,
   ],
-] as const).map((
-  [kind, words],
-) => [kind, new RegExp(`^${PREFIX}(?:${words})`)]);
+] as const)
+  .map(([kind, words]) => [kind, new RegExp(`^${PREFIX}(?:${words})`)]);
 
 /** The user's own words come first. A `waiting` one also holds the merge. */
 export function kindsOf(

@@ -39,9 +39,8 @@ async function judge(record: Recorded): Promise<Judged> {
 /** The plain rule: a change request, red CI or a conflict. */
 function baseline(record: Recorded): Judged {
   const latest = new Map(
-    record.checks.map((
-      it,
-    ) => [it.name ?? it.context, it.conclusion ?? it.state]),
+    record.checks
+      .map((it) => [it.name ?? it.context, it.conclusion ?? it.state]),
   );
   const yours = record.decision === "CHANGES_REQUESTED" ||
     record.mergeable === "CONFLICTING" ||
@@ -111,15 +110,14 @@ sources.push([
 console.log(
   tabulate([
     ["SOURCE", "OPEN", "LABELS VISIBLE", "LABELS HIDDEN", "BASELINE"],
-    ...sources.map((
-      [source, visible, hidden],
-    ) => [
-      source,
-      `${visible.length}`,
-      rates(visible),
-      rates(hidden),
-      rates(visible.map(({ record }) => baseline(record))),
-    ]),
+    ...sources
+      .map(([source, visible, hidden]) => [
+        source,
+        `${visible.length}`,
+        rates(visible),
+        rates(hidden),
+        rates(visible.map(({ record }) => baseline(record))),
+      ]),
   ], [1]).join("\n"),
 );
 for (const oracle of ["landed", "closed"]) {

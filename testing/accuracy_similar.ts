@@ -97,15 +97,14 @@ export async function measureSimilar(
       "EXISTS, OTHERS",
       "YOURS, OTHERS",
     ],
-    ...[...trials].map((
-      [given, all],
-    ) => [
-      given,
-      rate(all, true, "listed"),
-      rate(all, true, "exists"),
-      rate(all, false, "exists"),
-      rate(all, false, "yours"),
-    ]),
+    ...[...trials]
+      .map(([given, all]) => [
+        given,
+        rate(all, true, "listed"),
+        rate(all, true, "exists"),
+        rate(all, false, "exists"),
+        rate(all, false, "yours"),
+      ]),
   ]);
 }
 

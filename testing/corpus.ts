@@ -86,9 +86,8 @@ export type Recorded = z.infer<typeof recordSchema>;
 
 /** The records of each `.jsonl` file in a folder, by the file's name. */
 export function readCorpus(folder: string): Map<string, Recorded[]> {
-  const files = [...walkSync(folder, { includeDirs: false })].filter((
-    { name },
-  ) => name.endsWith(".jsonl"));
+  const files = [...walkSync(folder, { includeDirs: false })]
+    .filter(({ name }) => name.endsWith(".jsonl"));
   return new Map(
     files.sort((a, b) => a.name < b.name ? -1 : 1).map(({ name, path }) => [
       name.replace(".jsonl", ""),
@@ -150,14 +149,13 @@ export function enact(world: World, pull: FakePull, record: Recorded): void {
     held: !!record.held,
     labels: record.labels.map((name) => ({ name })),
     headRefOid: record.commits.at(-1)?.oid ?? pull.headRefOid,
-    history: record.commits.map((
-      { oid, at, by = record.author, committer },
-    ) => ({
-      oid,
-      committedDate: when(at),
-      author: user(by),
-      committer: user(committer),
-    })),
+    history: record.commits
+      .map(({ oid, at, by = record.author, committer }) => ({
+        oid,
+        committedDate: when(at),
+        author: user(by),
+        committer: user(committer),
+      })),
     runs: record.checks.map(
       (
         { name = "", conclusion = null, workflow, run, title, ...status },
@@ -202,18 +200,17 @@ export function enact(world: World, pull: FakePull, record: Recorded): void {
     reviewRequests: record.requested.map((login) => ({
       requestedReviewer: login.startsWith("team:") ? null : who(login),
     })),
-    timelineItems: record.events.map((
-      { type, at, by, label, reviewer, commit, elsewhere },
-    ) => ({
-      __typename: type,
-      id: world.id("E"),
-      createdAt: when(at),
-      actor: who(by),
-      label: { name: label },
-      requestedReviewer: who(reviewer),
-      isCrossRepository: !!elsewhere,
-      commit: commit ? { oid: commit, message: "" } : null,
-    })),
+    timelineItems: record.events
+      .map(({ type, at, by, label, reviewer, commit, elsewhere }) => ({
+        __typename: type,
+        id: world.id("E"),
+        createdAt: when(at),
+        actor: who(by),
+        label: { name: label },
+        requestedReviewer: who(reviewer),
+        isCrossRepository: !!elsewhere,
+        commit: commit ? { oid: commit, message: "" } : null,
+      })),
   });
   if (!record.closedAt) return;
   pull.close(rename(record.closedBy ?? "mia"), record.closerCommit);

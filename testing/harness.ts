@@ -36,9 +36,8 @@ export class Rig {
   /** The content of each file in the state folder. */
   files = (): Record<string, string> =>
     Object.fromEntries(
-      [...walkSync(this.stateDir, { includeDirs: false })].map((
-        { name, path },
-      ) => [name, Deno.readTextFileSync(path)]),
+      [...walkSync(this.stateDir, { includeDirs: false })]
+        .map(({ name, path }) => [name, Deno.readTextFileSync(path)]),
     );
 
   write = (name: string, content: string | Uint8Array): void =>

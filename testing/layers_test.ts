@@ -23,9 +23,8 @@ function importGraph() {
   const files = LAYERS.flat().flatMap((place) =>
     place.endsWith(".ts")
       ? place
-      : [...walkSync(join(ROOT, place), { includeDirs: false })].map((
-        { path },
-      ) => relative(ROOT, path))
+      : [...walkSync(join(ROOT, place), { includeDirs: false })]
+        .map(({ path }) => relative(ROOT, path))
   ).filter((file) => !file.endsWith("_test.ts"));
   return new Map(files.map((file) => {
     const imports = Deno.readTextFileSync(join(ROOT, file)).matchAll(

@@ -82,9 +82,11 @@ try {
       file: ["README.md"],
       issue: 1,
     });
-  } else {problems.push(
+  } else {
+    problems.push(
       "This account has no open or lately merged pull request, so little was tried.",
-    );}
+    );
+  }
   await attempt("review", ACTIONS.review, { mermaid: true });
   await attempt("repos", ACTIONS.repos, {});
 } finally {
