@@ -108,7 +108,15 @@ async function rank(
     ),
     notices: [
       ...notices,
-      ...hiddenNotices([...open.hidden(), ...finished.hidden(), ...refusals]),
+      ...hiddenNotices(
+        [...open.hidden(), ...finished.hidden(), ...refusals],
+        isIgnored,
+      ),
+      ...finished.total > LATEST_FINISHED
+        ? [
+          `Of ${finished.total} finished pull requests, only the latest ${LATEST_FINISHED} count.`,
+        ]
+        : [],
     ],
   };
 }

@@ -44,4 +44,7 @@ test("only the latest 300 finished ones count", async ({ world, options }) => {
   assertEquals((await repos(options)).repos.map((it) => [it.repo, it.merged]), [
     ["a/new", 300],
   ]);
+  assertEquals((await repos(options)).notices, [
+    "Of 320 finished pull requests, only the latest 300 count.",
+  ]);
 });

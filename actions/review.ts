@@ -122,7 +122,7 @@ async function review(
   const branches = leftoverBranches(merged, open, config.hostname);
   const withheld = hidden.length > 0 && branches.length > 0;
   notices.push(...present([
-    ...hiddenNotices([...hidden, ...merges.hidden(horizon)]),
+    ...hiddenNotices([...hidden, ...merges.hidden(horizon)], moment.isIgnored),
     unjudged("state", [...refusals.keys()].filter((it) => !lost.includes(it))),
     unjudged("files", unread),
     unjudged("linked issues", detailed.filter(({ issues }) => !issues)),

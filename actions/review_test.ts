@@ -253,3 +253,12 @@ test("pull requests that close one issue are reported whatever their score", asy
     "a/b#5",
   ]]);
 });
+
+test("of a chain of issues, the one that closes them all is kept", async ({ world, options }) => {
+  world.open("a/b", "One", { paths: ["a.ts"], closes: [90] });
+  world.open("a/b", "Two", { paths: ["b.ts"], closes: [90, 91] });
+  world.open("a/b", "Three", { paths: ["c.ts"], closes: [91] });
+  assertEquals((await review(options)).duplicates.map(({ keep }) => keep), [
+    "a/b#2",
+  ]);
+});

@@ -130,7 +130,7 @@ async function list(
       ...hiddenNotices([
         ...finished.hidden(start),
         ...found.filter((it): it is Refusal => !isPull(it)),
-      ]),
+      ], isIgnored),
       ...complete ? [] : ["Some releases could not be looked up."],
     ],
   };

@@ -131,8 +131,8 @@ async function similar(
   args: SimilarArgs,
   now: Date,
 ): Promise<Similar> {
-  const { plan, pulls, notices } = await findCandidates(client, args, now);
-  const top = await shortlist(client, plan, pulls, now);
+  const candidates = await findCandidates(client, args, now);
+  const { top, notices } = await shortlist(client, candidates, now);
   const strong = top.filter(({ counts }) => counts);
   const yours = strong.some(({ pull }) => pull.author === client.account.login);
   return {

@@ -2,7 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { similar } from "../mod.ts";
 import { OUTAGES } from "../testing/fake_github.ts";
 import { actor } from "../testing/fake_pull.ts";
-import { failureOf, hurry, test } from "../testing/harness.ts";
+import { failureOf, hurry, skipPauses, test } from "../testing/harness.ts";
 
 const plan = { repo: "a/b", text: "retry uploads after a timeout" };
 const TITLE = "Retry an upload on timeout";
@@ -86,6 +86,9 @@ for (
     ["Add a German locale", "German locale", "exists"],
     ["Add a German locale", "Add a French locale", "unsure"],
     ["Fix the German locale", "Add a German locale", "unsure"],
+    ["Convert JSON to YAML", "Convert YAML to JSON", "unsure"],
+    ["Minor cleanup", "Minor cleanup", "unsure"],
+    ["Cache redirects", "[WIP] Cache redirects", "exists"],
     ["Do not cache redirects", "Cache redirects", "unsure"],
     ["Cache redirects", 'Revert "Cache redirects"', "unsure"],
   ]
@@ -164,3 +167,39 @@ test("a search that strays from the repository is asked again, grouped", async (
   const { matches } = await similar({ ...options, ...plan });
   assertEquals(matches.map(({ key }) => key), ["a/b#1"]);
 });
+
+test("rejected tries do not crowd out the one that is open", async ({ world, options }) => {
+  world.open("a/b", "Be patient", { author: actor("zed"), closes: [700] });
+  world.wait(100);
+  for (let i = 0; i < 12; i++) {
+    world.open("a/b", TITLE, { closes: [700] }).close();
+  }
+  assertEquals(
+    (await similar({ ...options, ...plan, issue: 700 })).verdict,
+    "exists",
+  );
+});
+
+for (
+  const field of [
+    "PullRequest.timelineItems",
+    "PullRequest.files",
+    "PullRequest.body",
+    "Repository.issue",
+  ]
+) {
+  test(`without ${field} there is a notice, and no verdict`, async ({ world, options, github }) => {
+    using _ = skipPauses();
+    world.open("a/b", TITLE, { author: actor("zed"), closes: [700] }).close();
+    github.timeout = 1000;
+    github.deny = (name) =>
+      name === field && (field.endsWith("body") ? "INTERNAL" : "HANG");
+    const { verdict, notices } = await similar({
+      ...options,
+      ...plan,
+      file: ["a.ts"],
+      issue: 700,
+    });
+    assertEquals([verdict, notices.length], ["unsure", 1]);
+  });
+}

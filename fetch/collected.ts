@@ -148,9 +148,8 @@ export class Collected {
         : []
     );
     const notices = hiddenNotices(
-      [...listed, ...refused, ...partial].filter(({ key }) =>
-        !key || !isIgnored(key)
-      ),
+      [...listed, ...refused, ...partial],
+      isIgnored,
     );
     if (this.pulls.some(({ checksHidden }) => checksHidden)) {
       notices.push(

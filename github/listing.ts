@@ -199,7 +199,11 @@ async function resolve(
 }
 
 /** One notice for each reason why pull requests cannot be read. */
-export function hiddenNotices(refusals: Refusal[]): string[] {
+export function hiddenNotices(
+  all: Refusal[],
+  isIgnored: (key: string) => boolean,
+): string[] {
+  const refusals = all.filter(({ key }) => !key || !isIgnored(key));
   return [
     ...groupBy(refusals, ({ reason, key }) => `${!key} ${reason}`).values(),
   ].map((group) => {

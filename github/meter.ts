@@ -44,19 +44,27 @@ export class Meter {
       (PRIOR_MS + sum(answered.map(({ cost }) => cost)));
   }
 
+  /** Whether GitHub has given a request up in this run. */
+  get hasTimedOut(): boolean {
+    return this.#loads.some(({ state, ms }) =>
+      state === "failed" && ms > SERVER_TIMEOUT_MS / 2
+    );
+  }
+
   /** How much estimated time still fits into a budget. */
   room(budget: number): number {
     return this.limit ? 0 : Math.max(budget - this.spent, 0) / this.slowness;
   }
 
-  /** Waits until the last minute has room for a request, and for its `risk`. */
+  /** Waits until the last minute has room. A request with a `risk` counts as that. */
   async start(cost: number, risk: number, signal: AbortSignal): Promise<Load> {
-    const ms = Math.min(Math.max(cost * this.slowness, risk), MS_A_MINUTE);
-    while (!this.limit && this.#lastMinute() + ms > MS_A_MINUTE) {
+    const expected = Math.min(cost * this.slowness, MS_A_MINUTE);
+    while (!this.limit && this.#lastMinute() + expected > MS_A_MINUTE) {
       await sleep(250);
       signal.throwIfAborted();
     }
     if (this.limit) throw this.limit;
+    const ms = Math.max(expected, risk);
     const load: Load = { at: performance.now(), cost, ms, state: "running" };
     this.#loads.push(load);
     return load;
@@ -76,12 +84,15 @@ export class Meter {
     load.took = took;
   }
 
-  /** The server cannot have worked for longer than a request took. */
+  /** The server cannot have worked for longer than a request took in that time. */
   #lastMinute(): number {
-    const start = performance.now() - MINUTE;
+    const now = performance.now();
     return sum(
-      this.#loads.filter(({ at, took = Infinity }) => at + took > start)
-        .map(({ ms, took = ms }) => Math.min(ms, took)),
+      this.#loads.map(({ at, ms, took }) =>
+        took === undefined
+          ? Math.max(ms, Math.min(now - at - OVERHEAD_MS, SERVER_TIMEOUT_MS))
+          : Math.max(Math.min(ms, took, at + took - (now - MINUTE)), 0)
+      ),
     );
   }
 }

@@ -4,7 +4,13 @@ import { render } from "../output/terminal.ts";
 import type { FakeNode } from "../testing/fake_ci.ts";
 import { OUTAGES } from "../testing/fake_github.ts";
 import type { FakePull } from "../testing/fake_pull.ts";
-import { failureOf, type Rig, skipPauses, test } from "../testing/harness.ts";
+import {
+  failureOf,
+  type Rig,
+  simulateTime,
+  skipPauses,
+  test,
+} from "../testing/harness.ts";
 
 type Fault = (rig: Rig, pulls: FakePull[]) => unknown;
 
@@ -124,4 +130,57 @@ test("where no pull request is answered for, that is an outage", async ({ world,
     query.startsWith("query Pulls") && OUTAGES.html502;
   assertEquals((await failureOf(check())).code, "github_unavailable");
   assert(github.requests.length < 1000);
+});
+
+/** A check in simulated time: its report, its timeouts and its seconds. */
+async function timed({ check, github }: Rig) {
+  const start = performance.now();
+  const report = await check();
+  return {
+    told: report.deltas.map(({ kind, key }) => `${kind} ${key}`),
+    notices: report.notices.join(),
+    timeouts: github.requests.filter(({ ms }) => ms >= 10_000).length,
+    seconds: (performance.now() - start) / 1000,
+  };
+}
+
+for (const field of ["mergeable", "reviewDecision"]) {
+  for (const count of [1, 4, 14]) {
+    test(`${field} takes 10 s on ${count}: the check stays within GitHub's minute`, async (rig) => {
+      const open = (repo: string, length: number) =>
+        Array.from({ length }, () => rig.world.open(repo, "A"));
+      const [healthy, bad] = [open("a/b", 20), open("c/d", count)];
+      await rig.check();
+      using _ = simulateTime(rig.github);
+      hangs(field)(rig, bad);
+      healthy[0].merge();
+      healthy[1].comment("zed", "Hello");
+      healthy[19].ci({ lint: "FAILURE" });
+
+      const checks = [];
+      for (let i = 0; i < 5; i++) checks.push(await timed(rig));
+      const [first, last] = [checks[0], checks[4]];
+      const all = ["needs_you a/b#20", "merged a/b#1", "comment a/b#2"];
+      assertEquals(checks.flatMap(({ told }) => told).sort(), all.toSorted());
+      assert(checks.every(({ notices }) => !notices.includes("rate limit")));
+      assert(first.told.includes("merged a/b#1"));
+      if (count <= 4) {
+        assertEquals(first.told, all);
+        assertMatch(first.notices, /^Cannot read c\/d#1/);
+      }
+      assertMatch(last.notices, /^Cannot read c\/d#1/);
+      assertEquals(last.timeouts, Math.min(count, 4));
+      assert(last.seconds < 20, `${last.seconds} s`);
+    });
+  }
+}
+
+test("a close is told in the end, though its timeline never can be read", async (rig) => {
+  using _ = skipPauses();
+  const pull = rig.world.open("a/b", "A");
+  await rig.check();
+  hangs("timelineItems")(rig, [pull.close()]);
+  assertEquals([await rig.news(), await rig.news(), await rig.news()], [[], [
+    "closed a/b#1",
+  ], []]);
 });

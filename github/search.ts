@@ -6,6 +6,7 @@ import { inRepos, numberOf, repoOf } from "../model/keys.ts";
 import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import { askInBatches, lookUp } from "./batch.ts";
 import { Client, LANES } from "./client.ts";
+import { isUnanswered } from "./failures.ts";
 import { CORE_COST, fieldsOf } from "./fields.ts";
 import type { Draft, Query } from "./query.ts";
 import { refusalOf } from "./reply.ts";
@@ -114,7 +115,7 @@ export async function readNewest(
   client: Client,
   repo: string,
   most: number,
-): Promise<{ name: string; pulls: Pull[] } | Refusal> {
+): Promise<{ name: string; pulls: Pull[]; isWhole: boolean } | Refusal> {
   const [[, { value, refusal }]] = await lookUp(client, [repo], {
     name: "Newest",
     cost: () => CORE_COST * most,
@@ -126,11 +127,15 @@ export async function readNewest(
     schema: z.object({ nameWithOwner: repoName, pullRequests: listSchema }),
   });
   return value
-    ? { name: value.nameWithOwner, pulls: pullsIn(value.pullRequests) }
+    ? {
+      name: value.nameWithOwner,
+      pulls: pullsIn(value.pullRequests),
+      isWhole: !refusal,
+    }
     : refusal ?? refusalOf(undefined);
 }
 
-/** By an issue's key, the pull requests that close it, where GitHub says. */
+/** By an issue's key, the pull requests that close it, if GitHub says. */
 export async function readClosers(
   client: Client,
   issues: string[],
@@ -150,6 +155,9 @@ export async function readClosers(
     schema: z.object({
       issue: z.object({ closers: listSchema.nullish() }).nullable(),
     }),
+  }).catch((error) => {
+    if (!isUnanswered(error)) throw error;
+    return [];
   });
   return new Map([...answers].map(([key, { value }]) => {
     const closers = value?.issue?.closers;

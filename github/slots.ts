@@ -23,6 +23,8 @@ export const UNANSWERED: Refusal = {
   code: "failed",
   reason: "GitHub gives no answer for it",
 };
+/** The same, in a request that it shared with others. */
+export const SUSPECT: Refusal = { ...UNANSWERED };
 const MALFORMED: Refusal = {
   code: "failed",
   reason: "GitHub's answer for it has an unexpected value",

@@ -1,21 +1,18 @@
 // Reads many pull requests, and splits a request that fails until only those
-// that fail by themselves are left.
+// that fail by themselves are left. Timeouts are too dear for that: after one,
+// all in a failed request are suspects.
 import { chunk } from "../model/collections.ts";
 import { hasCode } from "../model/errors.ts";
-import type { Found } from "../model/pull.ts";
+import type { Found, Refusal } from "../model/pull.ts";
 import { deal } from "./batch.ts";
 import { type Caution, type Client, LANES } from "./client.ts";
 import { isUnanswered, OverBudget, UnknownField } from "./failures.ts";
 import { costOf, type Want } from "./fields.ts";
-import { SERVER_TIMEOUT_MS } from "./meter.ts";
-import { complete, UNANSWERED, writePulls } from "./slots.ts";
+import { complete, SUSPECT, UNANSWERED, writePulls } from "./slots.ts";
 
 const PIECES = 4;
 /** Splitting ends after this many failures, plus two for each answer. */
 const MAX_FAILURES = 40;
-/** It also ends after this long, since each failure may have been a timeout. */
-const MAX_MS = 150_000;
-
 /** How a set of pull requests is read. */
 export interface Limits extends Caution {
   /** How many requests to spread them over. */
@@ -35,14 +32,14 @@ export async function readSplitting(
 ): Promise<Map<string, Found>> {
   const { meter } = client;
   const found = new Map<string, Found>();
-  const deadline = performance.now() + MAX_MS;
+
   let failures = 0;
   const isOver = (error: unknown): boolean =>
     error instanceof OverBudget ||
     (budget !== undefined && hasCode(error, "rate_limited"));
 
-  const read = async (batch: Want[], risk?: number): Promise<void> => {
-    const limited = budget !== undefined && risk === undefined &&
+  const read = async (batch: Want[], isPiece = false): Promise<void> => {
+    const limited = budget !== undefined && !isPiece &&
       !batch.some(({ aspects }) => aspects.includes("ending"));
     const answers = await client.ask((draft) => {
       const query = writePulls(batch, draft);
@@ -51,9 +48,11 @@ export async function readSplitting(
     }, {
       tries: batch.length > 1 ? 1 : 2,
       ...caution,
-      risk: risk ?? caution.risk,
     }).catch((error) => split(batch, error));
-    if (answers.length) failures -= 2;
+    if (answers.length) {
+      failures -= 2;
+      client.troubles.answered = true;
+    }
     await Promise.all(
       answers.map(([{ id }, slot]) =>
         complete(client, slot, caution).then((it) => found.set(id, it), forgive)
@@ -64,23 +63,18 @@ export async function readSplitting(
   const split = async (batch: Want[], error: unknown): Promise<[]> => {
     if (!isUnanswered(error)) return forgive(error);
     const lacking = error instanceof UnknownField;
-    for (const { id } of batch) {
-      found.set(
-        id,
-        lacking ? { code: "failed", reason: error.message } : UNANSWERED,
-      );
-    }
+    const refusal: Refusal = lacking
+      ? { code: "failed", reason: error.message }
+      : batch.length > 1
+      ? SUSPECT
+      : UNANSWERED;
+    for (const { id } of batch) found.set(id, refusal);
     if (lacking) return [];
     // In an outage, this fails too.
     await client.whoAmI().catch(forgive);
-    if (
-      batch.length > 1 && ++failures <= MAX_FAILURES &&
-      performance.now() < deadline
-    ) {
+    if (batch.length > 1 && !meter.hasTimedOut && ++failures <= MAX_FAILURES) {
       const pieces = chunk(batch, Math.ceil(batch.length / PIECES));
-      await Promise.all(
-        pieces.map((piece) => read(piece, SERVER_TIMEOUT_MS / pieces.length)),
-      );
+      await Promise.all(pieces.map((piece) => read(piece, true)));
     }
     return [];
   };

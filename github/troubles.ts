@@ -4,15 +4,15 @@ import type { Trouble } from "../model/pull.ts";
 
 /** Stands for the scalars, without which nothing can be read. */
 export const CORE_ASPECT = "core";
-/** Each try may cost a timeout, and this many fit into GitHub's minute. */
-export const MAX_TRIALS = 4;
-/** More than this is an outage, which is nobody's own fault. */
-const MAX_KNOWN = 3 * MAX_TRIALS;
 
 export class Troubles {
+  /** Whether GitHub has answered for any pull request in this run. */
+  answered = false;
   #aspects: Map<string, string[]>;
-  #tried = new Set<string>();
   #met = new Set<string>();
+  #trials = new Map<string, Promise<unknown>>();
+  #running = new Set<Promise<unknown>>();
+  #timeouts = 0;
 
   constructor(known: Trouble[] = []) {
     this.#aspects = new Map(known.map(({ id, aspects }) => [id, aspects]));
@@ -20,10 +20,9 @@ export class Troubles {
 
   /** Those that came up in this run, with the untried first for the next. */
   get all(): Trouble[] {
+    const tried = (id: string): number => Number(this.#trials.has(id));
     return [...this.#aspects].filter(([id]) => this.#met.has(id))
-      .sort(([a], [b]) =>
-        Number(this.#tried.has(a)) - Number(this.#tried.has(b))
-      )
+      .sort(([a], [b]) => tried(a) - tried(b))
       .map(([id, aspects]) => ({ id, aspects }));
   }
 
@@ -32,23 +31,47 @@ export class Troubles {
     return [...this.#aspects.values()].some((it) => it.includes(CORE_ASPECT));
   }
 
+  /** What may fail of it: empty where that is not known yet. */
   of(id: string): string[] | undefined {
     this.#met.add(id);
     return this.#aspects.get(id);
   }
 
-  /** Grants the first few a try, once in a run. */
-  mayTry(id: string): boolean {
-    const granted = !this.#tried.has(id) &&
-      [...this.#aspects.keys()].indexOf(id) < MAX_TRIALS;
-    if (granted) this.#tried.add(id);
-    return granted;
+  /** Those of `items` that are troubles, in the order in which to try them. */
+  among<T extends { id: string }>(items: T[]): T[] {
+    const byId = new Map(items.map((it) => [it.id, it]));
+    return [...this.#aspects.keys()].flatMap((id) => byId.get(id) ?? []);
   }
 
-  record(id: string, aspects: string[]): void {
-    if (!this.#aspects.has(id) && this.#aspects.size >= MAX_KNOWN) return;
+  /**
+   * Runs a pull request's one trial of this run, unless trials could then cost
+   * more than `most` timeouts. A trial gives the share of one that it cost.
+   */
+  async tryOnce(
+    id: string,
+    most: number,
+    trial: () => Promise<number>,
+  ): Promise<void> {
+    while (this.#running.size && this.#timeouts + this.#running.size >= most) {
+      await Promise.race(this.#running);
+    }
+    if (!this.#trials.has(id) && this.#timeouts < most) {
+      const run: Promise<unknown> = trial().then((cost) =>
+        this.#timeouts += cost
+      )
+        .finally(() => this.#running.delete(run));
+      this.#running.add(run);
+      this.#trials.set(id, run);
+    }
+    await this.#trials.get(id);
+  }
+
+  /** One that failed by itself gets no trial in this run. */
+  record(id: string, aspects: string[], isProven: boolean): void {
     this.#aspects.set(id, aspects);
-    this.#tried.add(id);
+    if (isProven && !this.#trials.has(id)) {
+      this.#trials.set(id, Promise.resolve());
+    }
   }
 
   clear(id: string): void {

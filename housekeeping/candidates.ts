@@ -11,10 +11,11 @@ import {
   type Search,
   search,
 } from "../github/search.ts";
-import { chunk, present, uniqueBy } from "../model/collections.ts";
+import { chunk, present, unique, uniqueBy } from "../model/collections.ts";
 import { PrWatchError } from "../model/errors.ts";
 import { inRepos } from "../model/keys.ts";
 import { isPull, type Pull } from "../model/pull.ts";
+import { listSome } from "../model/text.ts";
 import { DAY, shift } from "../model/time.ts";
 import { type Ranked, ranker } from "./ranking.ts";
 import { keywords, profile, type Work } from "./similarity.ts";
@@ -68,12 +69,13 @@ export async function findCandidates(
   return {
     plan: { title, files, issues },
     pulls: uniqueBy(pulls, ({ id }) => id).filter(({ key }) => isInRepo(key)),
-    notices: issue && !linked
-      ? [
-        `GitHub does not say what closes ${issues[0]}, so that was left out. ` +
+    notices: present([
+      !newest.isWhole &&
+      `Some of the newest pull requests of ${repo} cannot be read.`,
+      !!issue && !linked &&
+      `GitHub does not say what closes ${issues[0]}, so that was left out. ` +
         "Check that it is an issue.",
-      ]
-      : [],
+    ]),
   };
 }
 
@@ -91,31 +93,46 @@ function searchesFor(repo: string, title: string, now: Date): Search[] {
 /** The likeliest, best first. One that has nothing in common is left out. */
 export async function shortlist(
   client: Client,
-  plan: Work,
-  pulls: Pull[],
+  { plan, pulls, notices }: Candidates,
   now: Date,
-): Promise<Ranked[]> {
+): Promise<{ top: Ranked[]; notices: string[] }> {
   const rank = ranker(plan, pulls, { login: client.account.login, now });
+  /** One that closes the issue stays in until it is known whether it landed. */
+  const best = (pulls: Pull[], most: number): Pull[] =>
+    unique([
+      ...rank(pulls, most).map(({ pull }) => pull),
+      ...pulls.filter(({ issues }) => issues),
+    ]);
   const likely = plan.files?.length
-    ? await readMore(client, rank(pulls, WITH_FILES), () => ["someFiles"])
+    ? await readMore(client, best(pulls, WITH_FILES), () => ["someFiles"])
     : pulls;
-  const best = await readMore(
+  const finalists = await readMore(
     client,
-    rank(likely, MATCHES),
+    best(likely, MATCHES),
     ({ state }) => state === "CLOSED" ? ENDING : [],
   );
-  return rank(best, MATCHES).filter(({ likeness }) =>
-    Object.values(likeness.shared).some((it) => it.length)
+  const unread = unique(
+    [...likely, ...finalists].flatMap(({ key, gaps }) => gaps ? key : []),
   );
+  return {
+    top: rank(finalists, MATCHES).filter(({ likeness }) =>
+      Object.values(likeness.shared).some((it) => it.length)
+    ),
+    notices: present([
+      ...notices,
+      unread.length > 0 &&
+      `Cannot read all of ${listSome(unread, 5)}, so a match may be missed.`,
+    ]),
+  };
 }
 
-/** A pull request that cannot be read further is judged by what is known. */
+/** A pull request that cannot be read further has `gaps`. */
 async function readMore(
   client: Client,
-  ranked: Ranked[],
+  pulls: Pull[],
   aspectsOf: (pull: Pull) => Aspect[],
 ): Promise<Pull[]> {
-  const wants = ranked.map(({ pull }) => ({
+  const wants = pulls.map((pull) => ({
     id: pull.id,
     aspects: aspectsOf(pull),
   }));
@@ -123,8 +140,8 @@ async function readMore(
     client,
     wants.filter(({ aspects }) => aspects.length),
   );
-  return ranked.map(({ pull }) => {
-    const more = found.get(pull.id);
-    return isPull(more) ? { ...pull, ...more } : pull;
+  return pulls.map((pull) => {
+    const more = found.get(pull.id) ?? pull;
+    return isPull(more) ? { ...pull, ...more } : { ...pull, gaps: ["details"] };
   });
 }

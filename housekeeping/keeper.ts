@@ -17,14 +17,20 @@ export function keeper(
 ): { keep: string; reasons: string[] } {
   const progressOf = ({ id }: Detailed): Reviewed => reviews.get(id) ?? "none";
   const changers = groupBy(pulls.flatMap(({ files }) => files), (path) => path);
+  const closesMost = (pull: Detailed): boolean => {
+    const { length } = pull.issues ?? [];
+    return length > 1 &&
+      pulls.every((it) => it === pull || (it.issues ?? []).length < length);
+  };
   const [{ pull, own }] = pulls.map((pull) => {
     const own = pull.files.filter((it) =>
       changers.get(it)?.length === 1
     ).length;
     const quiet = Math.max(daysSince(pull.updatedAt, now), 0);
-    const worth = 0.5 * (own && own / pull.files.length) +
+    const worth = Number(closesMost(pull)) +
+      0.5 * (own && own / pull.files.length) +
       0.3 * PROGRESS[progressOf(pull)] + 0.2 * 0.5 ** (quiet / HALF_LIFE);
-    return { pull, own, worth: doomed.has(pull.key) ? worth - 2 : worth };
+    return { pull, own, worth: doomed.has(pull.key) ? worth - 3 : worth };
   }).sort((a, b) =>
     b.worth - a.worth || compareTimes(a.pull.createdAt, b.pull.createdAt)
   );
@@ -35,6 +41,7 @@ export function keeper(
     !doomed.has(pull.key) &&
     pulls.every((it) => it === pull || doomed.has(it.key)) &&
     "the rest are dead or superseded",
+    closesMost(pull) && "it closes the most issues",
     own > 0 && `it alone changes ${plural(own, "file")}`,
     progressOf(pull) !== "none" && `it was ${progressOf(pull)}`,
     freshest && "it was updated last",

@@ -94,8 +94,8 @@ function isStrong(
   pull: Pull,
   { now, login }: Asker,
 ): boolean {
-  const { outcome, updatedAt, author } = pull;
-  if (outcome?.kind === "closed") return false;
+  const { state, outcome, updatedAt, author } = pull;
+  if (state === "CLOSED" && outcome?.kind !== "landed") return false;
   if (shareIssue(plan, other)) return true;
   const isOld = daysSince(outcome?.at ?? updatedAt, now) > RECENT_DAYS;
   const needed = !outcome && author === login

@@ -58,9 +58,10 @@ export async function findSuperseded(
       most: RESULTS,
     }]),
   );
+  const issues = unique(open.flatMap(({ issues = [] }) => issues));
   const [results, closers] = await Promise.all([
     search(client, [...chosen.values()]),
-    readClosers(client, unique(open.flatMap(({ issues = [] }) => issues))),
+    readClosers(client, issues),
   ]);
   const shortlists = open.map((mine) => {
     const asked = chosen.get(mine);
@@ -74,7 +75,8 @@ export async function findSuperseded(
   const rivals = await readChanges(client, ids);
 
   const failed = rivals.size < ids.length ||
-    [...results.values()].includes(undefined);
+    [...results.values()].includes(undefined) ||
+    issues.some((it) => !closers.get(it));
   return {
     superseded: open.flatMap((mine, i) =>
       bestMatch(mine, shortlists[i].flatMap((id) => rivals.get(id) ?? [])) ?? []

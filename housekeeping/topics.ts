@@ -20,12 +20,13 @@ const stemsOf = (text: string): string[] =>
 const ADDING = ["add", "添加", "新增"];
 const VAGUE = [
   ...ADDING,
-  ...stemsOf("chore feat fix handle implement improve support update"),
+  ...stemsOf("chore feat fix handle implement improve support update wip"),
   ...["支持", "修复", "更新"],
 ];
 const GENERIC = stemsOf(
-  `broken bug changelog dependencies docs entry flaky link md new readme tests
-  typo`,
+  `broken bug build bump changelog ci clean cleanup code comment dependencies docs
+  entry error flaky format link lint md minor mistake new package readme refactor
+  small some spelling style tests typo up version warning`,
 );
 const DATA_FILE = /\.(mdx?|rst|adoc|txt|json|ya?ml)$/i;
 const LIST_FILE = /(^|\/)(readme|awesome)[^/]*$/i;
@@ -63,12 +64,13 @@ export function specifics(title: string[]): string[] {
   );
 }
 
-/** Whether two titles have the same words, but for a vague one that one lacks. */
+/** Whether two titles have the same words in order, but for a vague one more. */
 export function sayTheSame(a: string[], b: string[]): boolean {
-  const [odd, ...more] = unique([...a, ...b]).filter((stem) =>
-    a.includes(stem) !== b.includes(stem)
+  const [short, long] = [unique(a), unique(b)].sort((x, y) =>
+    x.length - y.length
   );
-  return !odd || (!more.length && VAGUE.includes(odd));
+  const extra = long.find((it) => VAGUE.includes(it) && !short.includes(it));
+  return long.filter((it) => it !== extra).join() === short.join();
 }
 
 function unknownTo({ weights }: Mentions, stems: Iterable<string>): string[] {

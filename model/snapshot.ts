@@ -16,6 +16,7 @@ import type {
 } from "./pull.ts";
 import { type Reading, readingSchema } from "./reading.ts";
 import {
+  isDelta,
   type LogEvent,
   logEventSchema,
   outcomeShape,
@@ -247,12 +248,27 @@ export const accountSchema = objectOf<Account>({
   login: z.string(),
 });
 
-const loggedSchema = objectOf<Logged>({
-  reportedAt: time,
-  reader: maybeText,
-  // Most runs never look into an event, so `eventsIn` parses it when one does.
-  events: z.array(z.custom<LogEvent>(isRecord)),
-});
+function loggedOf(event: z.ZodType<LogEvent>): z.ZodType<Logged> {
+  return objectOf<Logged>({
+    reportedAt: time,
+    reader: maybeText,
+    events: z.array(event),
+  });
+}
+
+/** Most runs never look into the log, so `eventsIn` parses an event when one does. */
+const unparsedSchema = z.custom<LogEvent>(isRecord);
+
+/** Damage to a delta that has yet to be told must not go unnoticed. */
+const waitingSchema = unparsedSchema.superRefine(
+  (event, context) => {
+    if (!isDelta(event)) return;
+    const { error } = logEventSchema.safeParse(event, JITLESS);
+    for (const { path, message } of error?.issues ?? []) {
+      context.addIssue({ code: "custom", path, message });
+    }
+  },
+);
 
 export const snapshotSchema = objectOf<Snapshot>({
   version: z.literal(VERSION),
@@ -279,13 +295,13 @@ export const snapshotSchema = objectOf<Snapshot>({
   maintainers: z.array(z.object({ id: z.string(), logins: strings }))
     .optional(),
   notices: strings.optional(),
-  log: z.array(loggedSchema).optional(),
+  log: z.array(loggedOf(unparsedSchema)).optional(),
   readers: z.array(
     objectOf<Reader>({
       id: z.string(),
       lastCheck: time,
       notices: strings.optional(),
-      inbox: z.array(loggedSchema),
+      inbox: z.array(loggedOf(waitingSchema)),
     }),
   ).optional(),
 });

@@ -112,3 +112,16 @@ test("one reader's mute keeps no comment from ending an archive", async ({ world
   await check({ ...cron, mute: ["comment"] });
   assertEquals((await check()).counts.archived, 0);
 });
+
+test("damage to waiting news is named, and the news is told", async ({ world, check, files, write }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.merge();
+  await check(cron);
+  const stored = JSON.parse(files()["snapshot.json"]);
+  stored.readers[0].inbox[0].events[0].provenance.recordedAt = "";
+  write("snapshot.json", JSON.stringify(stored));
+  const { deltas, notices } = await check();
+  assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
+  assertMatch(notices.join(), /recordedAt/);
+});

@@ -3,7 +3,8 @@ import { walkSync } from "@std/fs";
 import { join } from "@std/path";
 import { check, type CheckArgs, type Options, PrWatchError } from "../mod.ts";
 import type { Report } from "../model/report.ts";
-import { FakeGitHub } from "./fake_github.ts";
+import { sleep } from "../model/time.ts";
+import { FakeGitHub, ROUND_TRIP_MS } from "./fake_github.ts";
 import { World } from "./world.ts";
 
 /** Whether tests may use files, programs and the environment. */
@@ -90,4 +91,47 @@ export function hurry(factor: number): Disposable {
     Object.assign(globalThis, { [name]: faster });
   }
   return { [Symbol.dispose]: () => void Object.assign(globalThis, real) };
+}
+
+/**
+ * Makes each answer take its modelled time, on a clock that jumps to the next
+ * timer whenever no request is being worked on. `performance.now()` shows it.
+ */
+export function simulateTime(github: FakeGitHub): Disposable {
+  const real = { setTimeout, clearTimeout };
+  const { answer } = github;
+  const timers = new Set<{ at: number; run(): void }>();
+  let [now, idle] = [0, 0];
+  const tick = (): void => {
+    const [next] = [...timers].sort((a, b) => a.at - b.at);
+    if (next && ++idle > 8) {
+      timers.delete(next);
+      [now, idle] = [Math.max(now, next.at), 0];
+      next.run();
+    }
+    pump = setImmediate(tick);
+  };
+  let pump = setImmediate(tick);
+  performance.now = () => now;
+  Object.assign(globalThis, {
+    setTimeout(run: () => void, ms = 0): object {
+      const timer = { at: now + ms, run };
+      timers.add(timer);
+      idle = 0;
+      return timer;
+    },
+    clearTimeout: timers.delete.bind(timers),
+  });
+  github.answer = async (...args) => {
+    const result = await answer.apply(github, args);
+    await sleep(ROUND_TRIP_MS + (result === "hang" ? 0 : result.ms ?? 0));
+    return result;
+  };
+  return {
+    [Symbol.dispose](): void {
+      clearImmediate(pump);
+      Object.assign(globalThis, real);
+      Reflect.deleteProperty(performance, "now");
+    },
+  };
 }
