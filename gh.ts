@@ -84,11 +84,13 @@ async function spawnOnDeno({ args, input, signal }: GhCall): Promise<GhOutput> {
   signal.addEventListener("abort", kill);
   const status = child.status
     .finally(() => signal.removeEventListener("abort", kill));
+  const stdin = child.stdin.getWriter();
   const [{ code }, stdout, stderr] = await Promise.all([
     status,
     readText(child.stdout),
     readText(child.stderr),
-    new Blob([input]).stream().pipeTo(child.stdin).catch(ignoreEarlyExit),
+    stdin.write(new TextEncoder().encode(input)).then(() => stdin.close())
+      .catch(ignoreEarlyExit),
   ]);
   return { code, stdout, stderr };
 }

@@ -76,6 +76,7 @@ export function planProbes(
   for (
     const { id } of inTurn(
       known.filter(({ ending }) => ending?.outcome?.commit && !ending.revert),
+      MERGED_A_CHECK,
       moment,
     )
   ) append(extras, id, "revert");
@@ -117,8 +118,8 @@ export function planFollowUp(
 }
 
 /** A few of these, and the next few at the next check. */
-export function inTurn<T>(items: T[], { check }: Moment): T[] {
-  const parts = chunk(items, MERGED_A_CHECK);
+export function inTurn<T>(items: T[], size: number, { check }: Moment): T[] {
+  const parts = chunk(items, size);
   return parts[check % parts.length] ?? [];
 }
 

@@ -16,6 +16,8 @@ import { nextAspects } from "./plan.ts";
 import { planReleases, proveReleases } from "./releases.ts";
 
 const MAX_WAVES = 7;
+/** About how long the newest pages of a large account's lists hold their lane. */
+const LISTING_MS = 1200;
 
 /** How long GitHub gets to compute mergeability, and the pauses in that time. */
 const SETTLE_MS = 5000;
@@ -108,7 +110,10 @@ async function firstWave(
       latest,
       planReleases(entries, latest, moment),
     ),
-    readPulls(client, wants, { lanes: LANES - 1, budget: BUDGET.probe }),
+    readPulls(client, wants, {
+      ...probesCoverAll ? { late: LISTING_MS } : { lanes: LANES - 1 },
+      budget: BUDGET.probe,
+    }),
     findByKey(client, keys),
   ]);
   seen.addRead(wants, probed);

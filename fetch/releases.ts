@@ -30,6 +30,8 @@ import type { Collected } from "./collected.ts";
 const RELEASES_A_WAVE = 5;
 /** The first wave brings the lists of this many repositories; the rest follow. */
 const EARLY_LISTS = 100;
+/** Lists that one check reads for what was merged before the first. */
+const OLD_LISTS = 4;
 
 /** A commit that no release is known to contain. */
 export interface Merge extends Unreleased {
@@ -62,7 +64,7 @@ function dueForRelease(entries: Tracked[], moment: Moment): Tracked[] {
     uniqueBy(all, ({ key }) => repoOf(key));
   return perRepo([
     ...awaiting.get(true) ?? [],
-    ...inTurn(perRepo(awaiting.get(false)), moment),
+    ...inTurn(perRepo(awaiting.get(false)), OLD_LISTS, moment),
   ]);
 }
 

@@ -11,20 +11,24 @@ const MAX_ITEMS = 100;
 /** After a failure, pieces start again at no fewer than this. */
 const MIN_ITEMS = 4;
 /** In ms of server time. Larger requests come close to GitHub's timeout. */
-const MAX_COST = 2800;
+const MAX_COST = 3200;
 /** In ms of server time. Below this, starting another gh gains nothing. */
 const MIN_COST = 150;
 
-/** Deals items into batches of about equal cost, in whole waves of `lanes`. */
+/**
+ * Deals items into batches that end together, in whole waves of `lanes`. The
+ * last batch starts `late` ms after the others.
+ */
 export function deal<T>(
   items: T[],
   costOf: (item: T) => number,
   lanes: number,
+  late = 0,
 ): T[][] {
   const priced = items.map((item) => ({ item, cost: costOf(item) }))
     .sort((a, b) => b.cost - a.cost);
   const total = sum(priced.map(({ cost }) => cost));
-  const needed = Math.max(total / MAX_COST, items.length / MAX_ITEMS);
+  const needed = Math.max((total + late) / MAX_COST, items.length / MAX_ITEMS);
   const count = Math.min(
     Math.ceil(needed / lanes) * lanes,
     Math.ceil(Math.max(needed, total / MIN_COST)),
@@ -32,7 +36,10 @@ export function deal<T>(
   );
   const batches = Array.from(
     { length: count },
-    () => ({ items: [] as T[], cost: 0 }),
+    (_, i) => ({
+      items: [] as T[],
+      cost: i + 1 === Math.max(count, lanes) ? late : 0,
+    }),
   );
   for (const { item, cost } of priced) {
     const lightest = batches.filter(({ items }) => items.length < MAX_ITEMS)

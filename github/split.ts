@@ -17,6 +17,8 @@ const MAX_FAILURES = 40;
 export interface Limits extends Caution {
   /** How many requests to spread them over. */
   lanes?: number;
+  /** For how long another request holds one of the lanes, in ms. */
+  late?: number;
   /**
    * The server time of this run, in ms, past which only outcomes are asked.
    * With a budget, a rate limit leaves the rest unread too, and fails nothing.
@@ -28,7 +30,7 @@ export interface Limits extends Caution {
 export async function readSplitting(
   client: Client,
   wants: Want[],
-  { lanes = LANES, budget, ...caution }: Limits,
+  { lanes = LANES, late, budget, ...caution }: Limits,
 ): Promise<Map<string, Found>> {
   const { meter } = client;
   const found = new Map<string, Found>();
@@ -86,7 +88,7 @@ export async function readSplitting(
 
   const { slowness } = meter;
   await Promise.all(
-    deal(wants, (it) => costOf(it) * slowness, lanes).map((batch) =>
+    deal(wants, (it) => costOf(it) * slowness, lanes, late).map((batch) =>
       read(batch)
     ),
   );
