@@ -313,7 +313,10 @@ test("a quiet check reads no conversation, however much is unanswered", async ({
     pull.review("mia", "CHANGES_REQUESTED", "No", ["Nit"]);
   }
   await check();
-  assertEquals([await news(), github.waves], [[], 1]);
+  assertEquals(await news(), []);
+  assert(
+    github.requests.every(({ query }) => !query.includes("reviewRequests")),
+  );
   assert(sum(github.requests.map(({ points }) => points)) <= 30);
 });
 

@@ -383,40 +383,49 @@ function event<K extends Kind>(kinds: K[], own: Shape<Own<K>>): z.ZodObject {
   });
 }
 
-const DELTAS = [
-  event(["merged", "closed", "landed"], outcomeShape),
-  event(["new", "reopened", "stale", "woke"], { at: time, ...standingShape }),
-  event(["needs_you", "ready"], { reasons: reasonsSchema, woke: maybeFlag }),
-  event(["comment"], {
-    comments: z.array(commentSchema),
-    unarchived: maybeFlag,
-  }),
-  event(["released"], {
-    at: time,
-    tag: z.string(),
-    releaseUrl: z.string(),
-    prerelease: z.boolean(),
-  }),
-  event(["reverted"], {
-    at: time,
-    by: z.string(),
-    revert: z.string(),
-    revertUrl: z.string(),
-  }),
-  event(["pushed"], { at: time, by: z.string(), commits: strings }),
-  event(["frozen"], {}),
-  event(["unresolved"], { reason: z.string() }),
-];
-const EVENTS = [
-  ...DELTAS,
-  event([...DEEDS], { reason: maybeText, until: maybeTime }),
-];
-
-function byKind<T>([first, ...rest]: z.ZodObject[]): z.ZodType<T> {
-  return z.discriminatedUnion("kind", [first, ...rest]) as z.ZodType<T>;
+function deltaSchemas(): z.ZodObject[] {
+  return [
+    event(["merged", "closed", "landed"], outcomeShape),
+    event(["new", "reopened", "stale", "woke"], { at: time, ...standingShape }),
+    event(["needs_you", "ready"], { reasons: reasonsSchema, woke: maybeFlag }),
+    event(["comment"], {
+      comments: z.array(commentSchema),
+      unarchived: maybeFlag,
+    }),
+    event(["released"], {
+      at: time,
+      tag: z.string(),
+      releaseUrl: z.string(),
+      prerelease: z.boolean(),
+    }),
+    event(["reverted"], {
+      at: time,
+      by: z.string(),
+      revert: z.string(),
+      revertUrl: z.string(),
+    }),
+    event(["pushed"], { at: time, by: z.string(), commits: strings }),
+    event(["frozen"], {}),
+    event(["unresolved"], { reason: z.string() }),
+  ];
 }
 
-export const logEventSchema = byKind<LogEvent>(EVENTS);
+function eventSchemas(): z.ZodObject[] {
+  return [
+    ...deltaSchemas(),
+    event([...DEEDS], { reason: maybeText, until: maybeTime }),
+  ];
+}
+
+/** Lazy, since most runs parse no event, and building these slows the start. */
+function byKind<T>(schemas: () => z.ZodObject[]): z.ZodType<T> {
+  return z.lazy(() => {
+    const [first, ...rest] = schemas();
+    return z.discriminatedUnion("kind", [first, ...rest]) as z.ZodType<T>;
+  });
+}
+
+export const logEventSchema = byKind<LogEvent>(eventSchemas);
 
 export const countsSchema = objectOf<Counts>({
   open: z.number(),
@@ -438,7 +447,7 @@ export const reportSchema = objectOf<Report>({
   checkedAt: time.nullable(),
   since: time.nullable(),
   mode: z.enum(["check", "dry-run", "offline"]),
-  deltas: z.array(byKind<Delta>(DELTAS)),
+  deltas: z.array(byKind<Delta>(deltaSchemas)),
   counts: countsSchema,
   needYou: strings,
   lastNewsAt: time.nullable(),
@@ -451,7 +460,7 @@ export const reportSchema = objectOf<Report>({
 export const logSchema = objectOf<Log>({
   entries: z.array(
     byKind<Log["entries"][0]>(
-      EVENTS.map((it) => it.extend({ reportedAt: time })),
+      () => eventSchemas().map((it) => it.extend({ reportedAt: time })),
     ),
   ),
 });

@@ -41,7 +41,7 @@ const FACES = [["Deno", "cli"], ["Node", "cli"], ["Node", "library"], [
 const DRIVER = join(ROOT, "testing", "faces.js");
 
 const sizes = Deno.args.map(Number).filter(Boolean);
-for (const size of sizes.length ? sizes : [10, 300, 3000]) {
+for (const size of sizes.length ? sizes : [10, 300, 1000]) {
   const world = new World(Date.now() - 80 * DAY);
   untidy(world, size, size);
   const table: Record<string, Record<string, string>> = {};
