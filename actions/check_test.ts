@@ -18,7 +18,8 @@ test("outcomes say when, by whom and by which commit", async ({ world, check }) 
   assertEquals([account, counts.open], ["github.com/ada", 0]);
   assertEquals(
     deltas.map((it) =>
-      "by" in it && [it.kind, it.key, it.at, it.by, it.commit]
+      "by" in it &&
+      [it.kind, it.key, it.at, it.by, "commit" in it ? it.commit : undefined]
     ),
     [
       ["merged", a.key, a.mergedAt, "omar", a.mergeCommit?.oid],

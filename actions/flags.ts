@@ -84,12 +84,11 @@ export function parseCommandLine(args: string[]): Invocation {
     collect: named((type) => type === "array"),
   });
   const { help, version, ...given } = Object.fromEntries(
-    Object.entries(parsed).filter(([, value]) =>
-      value !== false && [value].flat().length
-    )
+    Object.entries<unknown>(parsed)
+      .filter(([, value]) => value !== false && [value].flat().length)
       .map((
-        [name, value],
-      ) => [Object.hasOwn(SHORT, name) ? SHORT[name] : name, value]),
+        [name, it],
+      ) => [Object.hasOwn(SHORT, name) ? SHORT[name] : name, it]),
   );
   const [first = "check", ...rest] = words.map(String);
   const name = first === "help" ? rest.shift() ?? "check" : first;
@@ -122,10 +121,6 @@ function readFlags(
 ): Record<string, unknown> {
   const flags = flagsOf(ACTIONS[action]);
   const values: Record<string, unknown> = {};
-  const unknown = Object.keys(given).find((it) =>
-    !flags.some(({ name }) => name === it)
-  );
-  if (unknown !== undefined) throw unknownFlag(unknown, action);
   for (const { key, name, type, value: placeholder } of flags) {
     const value = given[name];
     if (value === undefined) continue;
@@ -149,6 +144,10 @@ function readFlags(
     const numeric = type === "number" && /^[\d.]+$/.test(`${value}`);
     values[key] = numeric ? Number(value) : value;
   }
+  const unknown = Object.keys(given).find((it) =>
+    !flags.some(({ name }) => name === it)
+  );
+  if (unknown !== undefined) throw unknownFlag(unknown, action);
   return values;
 }
 

@@ -92,7 +92,9 @@ test("of a waiting turn, only the reasons that stand are told", async ({ world, 
   await check(cron);
   pull.rerun({ lint: "SUCCESS" });
   const [delta] = (await check()).deltas;
-  assertEquals(delta.reasons.map(({ code }) => code), ["commented"]);
+  assertEquals("reasons" in delta && delta.reasons.map(({ code }) => code), [
+    "commented",
+  ]);
 });
 
 test("a close that was undone since does not stand under Closed", async ({ world, check }) => {
