@@ -5,16 +5,17 @@ import type { Config } from "../disk/config.ts";
 import { prove } from "../fetch/releases.ts";
 import type { Client } from "../github/client.ts";
 import { hiddenNotices, Listing } from "../github/listing.ts";
-import { withOutcomes } from "../github/pulls.ts";
+import { readPulls, withOutcomes } from "../github/pulls.ts";
 import { defined, groupBy, uniqueBy } from "../model/collections.ts";
 import { inRepos, repoOf } from "../model/keys.ts";
 import {
   isPull,
   type Refusal,
+  type Revert,
   type Subject,
   subjectOf,
 } from "../model/pull.ts";
-import { subjectShape } from "../model/report.ts";
+import { revertSchema, subjectShape } from "../model/report.ts";
 import { maybeText, objectOf, strings, time } from "../model/schema.ts";
 import { described, sinceSchema } from "../model/settings.ts";
 import { oneLine } from "../model/text.ts";
@@ -39,6 +40,8 @@ export interface ShippedPull extends Subject {
   kind: "merged" | "landed";
   /** The first release that has it. */
   tag?: string;
+  /** What has undone it since. */
+  revert?: Revert;
 }
 
 /** What went in. */
@@ -70,6 +73,7 @@ export const shippedAction: Action<ShippedArgs, Shipped> = {
         at: time,
         kind: z.enum(["merged", "landed"]),
         tag: maybeText,
+        revert: revertSchema.optional(),
       }),
     ),
     notices: strings,
@@ -110,19 +114,24 @@ async function list(
       }
       : []
   );
-  const { proofs, complete } = await prove(
-    client,
-    wentIn.flatMap(({ commit, ...it }) =>
-      commit ? { ...it, commit, notIn: [] } : []
+  const [{ proofs, complete }, cited] = await Promise.all([
+    prove(
+      client,
+      wentIn.flatMap(({ commit, ...it }) =>
+        commit ? { ...it, commit, notIn: [] } : []
+      ),
     ),
-  );
+    readPulls(client, wentIn.map(({ id }) => ({ id, aspects: ["revert"] }))),
+  ]);
   return {
-    pulls: wentIn.map(({ id, commit: _, ...pull }) =>
-      defined({
+    pulls: wentIn.map(({ id, commit: _, ...pull }) => {
+      const [proof, read] = [proofs[id], cited.get(id)];
+      return defined({
         ...pull,
-        tag: proofs[id]?.silent ? undefined : proofs[id]?.release?.tag,
-      })
-    )
+        tag: proof?.silent ? undefined : proof?.release?.tag,
+        revert: isPull(read) && read.revert || undefined,
+      });
+    })
       .sort((a, b) =>
         repoOf(a.key).localeCompare(repoOf(b.key)) || compareTimes(a.at, b.at)
       ),
@@ -150,15 +159,16 @@ function shippedView(
       items: own.map((it) =>
         itemOf(it, [{
           text: `${it.kind} ${ago(it.at, voice.now)}` +
-            releasedIn(it, voice.name),
+            fateOf(it, voice.name),
         }])
       ),
     }));
   return { sections, closing: pulls.length ? [] : [NOTHING], notices };
 }
 
-function releasedIn({ tag }: ShippedPull, mark: Voice["name"]): string {
-  return tag ? `, released in ${mark(tag)}` : "";
+function fateOf({ tag, revert }: ShippedPull, mark: Voice["name"]): string {
+  return (tag ? `, released in ${mark(tag)}` : "") +
+    (revert ? `, reverted in ${mark(revert.key)}` : "");
 }
 
 const NOTHING = "Nothing was merged in that time.";
@@ -172,7 +182,7 @@ function toMarkdown({ pulls, notices }: Shipped): string {
     `\`${oneLine(name).replaceAll("`", "'")}\``;
   const item = (pull: ShippedPull): string => {
     const url = encodeURI(pull.url).replace(/[()]/g, "\\$&");
-    return `- [${text(pull.title)}](${url})${releasedIn(pull, code)}`;
+    return `- [${text(pull.title)}](${url})${fateOf(pull, code)}`;
   };
   const lists = [...groupBy(pulls, ({ key }) => repoOf(key))]
     .map(([repo, own]) =>

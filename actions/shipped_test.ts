@@ -28,3 +28,15 @@ test("shipped needs no earlier check, and names each release", async ({ world, o
     files(),
   ], [3, {}]);
 });
+
+test("shipped says what was reverted, with or without a release", async ({ world, options }) => {
+  const released = world.open("a/b", "Early").merge();
+  released.repository.release("v1");
+  released.revert().merge();
+  world.open("c/d", "Late").merge().revert().merge();
+  const { markdown } = await shipped({ ...options, markdown: true });
+  assertEquals(markdown?.match(/(?<=\)), .*/g), [
+    ", released in `v1`, reverted in `a/b#2`",
+    ", reverted in `c/d#2`",
+  ]);
+});
