@@ -22,9 +22,14 @@ export function clip(text: string, length: number): string {
   return `${characters.slice(0, length - 1).join("").trimEnd()}…`;
 }
 
+/** What a mail program adds to a reply. */
+const MAIL_LINES =
+  /^On .{0,200}\d:\d\d[^]{0,200}?\swrote: *$|^Sent from my .{0,30}$/gm;
+
 /** The lines that a Markdown writer wrote: no HTML comments, no quotations. */
 export function ownLines(markdown: string): string[] {
-  return markdown.replace(/<!--[^]*?(-->|$)/g, "").split("\n")
+  return markdown.replace(/<!--[^]*?(-->|$)/g, "").replace(MAIL_LINES, "")
+    .split("\n")
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith(">"));
 }

@@ -5,7 +5,7 @@ import { plainOf, proseOf, sentencesOf } from "./sentences.ts";
 
 /** Robots that run on ordinary accounts, under names that do not show it. */
 const WELL_KNOWN = new Set(
-  `amplabjenkins ansibot apache-bot asfgit azure-pipelines bedevere-bot bors bors-servo
+  `all-contributors amplabjenkins ansibot apache-bot asfgit azure-pipelines bedevere-bot bors bors-servo
   chromium-wpt-export-bot claassistant cockroach-teamcity codecov-commenter codecov-io coderabbitai coveralls
   craterbot danger-public fejta-bot homeassistant meeseeksmachine
   the-knights-who-say-ni dependabot dotnet-bot drahtbot elasticmachine facebook-github-bot flinkbot
@@ -53,11 +53,23 @@ function plain(login: string): string {
   return login.toLowerCase().replace(/^@|\[bot\]$/g, "");
 }
 
-const WARNING =
-  /\b(?:it|this(?: \w+){0,2}|(?:the|your) (?:pr|pull request))(?:'ll| will| may| is going to) (?:(?!not)\w+ )?be (?:\w+[ -])?closed\b|\b(?:i|we)(?:'ll| will) close (?:it|this)\b|\bclos(?:ing|es) (?:it |this \w+ )?in (?:\d+|an?|one|two) |^\/lifecycle (?:stale|rotten)/;
+const THIS =
+  /\b(?:it|this(?: \w+){0,2}|(?:the|your) (?:pr|pull request))/.source;
+const WILL =
+  /(?:'ll| will| may| is going to| is (?:scheduled|about) to) (?:(?!not|never)\w+ )?/
+    .source;
+const WARNING = new RegExp([
+  `${THIS}(?: .{1,120} and)?${WILL}be (?:\\w+[ -])?closed\\b`,
+  `${THIS}(?: .{1,120} and)?${WILL}(?:auto-?)?close (?:automatically|in|after|within|if|unless|soon)\\b`,
+  `\\b(?:i|we)${WILL}close (?:it|this)\\b`,
+  "\\bclos(?:ing|es) (?:it |this \\w+ )?in (?:\\d+|an?|one|two) ",
+  "^/lifecycle (?:stale|rotten)",
+].join("|"));
 /** A pull request that is closed because it went in is under no threat. */
 const NO_THREAT =
   /\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported|submitted)\b/;
+const SPAN =
+  /\b(?:in|within|next|another|after) (\d{1,3}|[a-z]+) (?:more )?(hour|day|week|month)/;
 const COUNTS: Record<string, number> = {
   a: 1,
   an: 1,
@@ -81,9 +93,9 @@ export function warningIn(markdown: string): { days?: number } | undefined {
   const warning = proseOf(markdown).flatMap(sentencesOf).map(plainOf)
     .find((it) => WARNING.test(it) && !NO_THREAT.test(it));
   if (!warning) return undefined;
-  const [, count, unit] = warning.match(
-    /\b(?:in|within|next|another) (\d{1,3}|[a-z]+) (?:more )?(hour|day|week|month)/,
-  ) ?? [];
+  // What comes before the threat is how long it has been quiet.
+  const [, count, unit] = warning.slice(warning.search(/clos/)).match(SPAN) ??
+    warning.match(SPAN) ?? [];
   return { days: (COUNTS[count] ?? Number(count)) * DAYS[unit] || undefined };
 }
 

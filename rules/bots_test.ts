@@ -26,6 +26,9 @@ Deno.test("a warning gives the days that are left", () => {
     "Closing in two weeks unless somebody replies",
     "It will be closed if no further activity occurs.",
     "/lifecycle stale",
+    "Your PR has seen no work in 40 days and will close in 3 days.",
+    "This PR was idle for a month and will be closed after 5 days.",
+    "Nobody has touched this for a good while now. Speak up, or it\nwill be closed in a week.",
     "The linked issue will be closed by this.",
     "This will be closed once the change has been merged.",
   ];
@@ -34,6 +37,9 @@ Deno.test("a warning gives the days that are left", () => {
     { days: 14 },
     { days: undefined },
     { days: undefined },
+    { days: 3 },
+    { days: 5 },
+    { days: 7 },
     undefined,
     undefined,
   ]);

@@ -12,18 +12,18 @@ export type LabelKind = "author" | "chore" | "reviewers" | "hold";
 const AWAITS =
   "(?:awaiting|await|waiting|wait|pending|needs?|requires?|blocked)(?: on| for| by)?";
 
-/** What may stand before the words, as in `S-…` or `PR status: …`. */
+/** What may stand before words that name nobody, as in `S-…` or `PR status: …`. */
 const PREFIX =
-  "(?:(?:\\w|pr|status|state|stage|review|triage|flag|cncf) ){0,2}";
+  "(?:(?:\\w|pr|stat|status|state|stage|lifecycle|workflow|meta|review|reviewed|triage|flag|cncf) ){0,2}";
 
 const KINDS: [LabelKind, RegExp][] = ([
   [
     "author",
-    `${AWAITS} (?:pr )?(?:author|submitter|op|reporter)\\b|(?:awaiting|waiting(?: on| for)?) (?:contributor|user)\\b|(?:${AWAITS} )?(?:author|contributor|user) (?:action|feedback|input|response)|delegated$|self merge$`,
+    `(?:(?!not? )\\w+ )?${AWAITS} (?:\\w+ from (?:the )?(?:contributor|user)|(?:pr |\\w+ from (?:the )?)?(?:author|submitter|op|reporter))\\b|(?:awaiting|waiting(?: on| for)?) (?:contributor|user)\\b|(?:${AWAITS} )?(?:author|contributor|user) (?:action|feedback|input|response)|delegated$|self merge$`,
   ],
   [
     "author",
-    `${AWAITS} (?:more )?(?:changes?|revisions?|work|updates?|fix(?:es)?|info|information|response|reply)$|(?:changes?|revisions?|work|info) (?:requested|required|needed)$`,
+    `${AWAITS} (?:more |code )?(?:changes?|revisions?|work|updates?|fix(?:es)?|info|information|response|reply|answer)$|(?:more )?(?:changes?|revisions?|work|info|information) (?:requested|required|needed)$`,
   ],
   [
     "chore",
@@ -31,7 +31,7 @@ const KINDS: [LabelKind, RegExp][] = ([
   ],
   [
     "reviewers",
-    `${AWAITS} (?:(?:code |core |re |change )?review|maintainer|team|merge$|bors)|ready (?:for|to) (?:final )?(?:review|merge|land)|(?:maintainer|auto) ?merge(?: after \\w+)?$|(?:in )?(?:merge|commit) queue$|(?:in|under) review$`,
+    `${AWAITS} (?:(?:code |core |committer |re |change )?review|maintainer|team|merge$|bors)|ready (?:for|to) (?:final )?(?:review|merge|land)|(?:maintainer|auto) ?merge(?: after \\w+)?$|(?:in )?(?:merge|commit) queue$|(?:in|under) review$`,
   ],
   [
     "hold",

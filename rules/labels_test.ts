@@ -11,6 +11,9 @@ const LABELS = {
     "status: needs-work",
     "Needs: Author Feedback",
     "changes_requested",
+    "flow: waiting on author",
+    "stat: awaiting reply from contributor",
+    "more-info-required",
   ],
   chore: ["needs-rebase", "merge-conflict", "cla: no"],
   reviewers: [
@@ -38,6 +41,8 @@ const LABELS = {
     "Author is Owner",
     "needs-triage",
     "not blocked",
+    "not waiting for author",
+    "docs: needs update",
     "no conflicts",
     "cla: yes",
     "user-interface",

@@ -13,6 +13,7 @@ import {
   ENGLISH,
   HARMLESS,
   MENTION,
+  NOT_YOUR_FAILURE,
   PARTIAL,
   PROMISE,
   READY,
@@ -136,6 +137,7 @@ function sentenceMeaning(sentence: string, { mine }: Audience): Meaning {
   const text = sentence.replace(MENTION, "").replace(HARMLESS, "").trim();
   if (REQUEST.test(text)) return "request";
   if (mine && PROMISE.test(text) && !text.includes("?")) return "promise";
+  if (!mine && NOT_YOUR_FAILURE.test(text)) return "nothing";
   if (CONCERN.test(text)) return "concern";
   if (PROMISE.test(text)) {
     return /\bif you\b/.test(text) ? "request" : "promise";

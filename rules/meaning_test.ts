@@ -9,6 +9,7 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
   approval: [
     "LGTM once CI passes",
     "LGTM, cc @max",
+    "No objections here",
     "LGTM",
     "ACK 9e1f0aa",
     "utACK",
@@ -22,6 +23,10 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "Friendly ping @max",
     "CI: https://ci.example/job/1",
     "Concept ACK",
+    "The failure on the Windows runner looks unrelated.",
+    "I've restarted the CI job.",
+    "Thanks, @max and @zed!",
+    "Thanks!\n\nOn Tue, 3 Mar 2026 at 9:15, Ada <\nada@example.com> wrote:\n\n> Why not?",
     "Thanks!",
     "Thanks for fixing the broken build 🎉",
     "Nice work",
@@ -46,6 +51,7 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
   promise: [
     "Thanks, will look next week",
     "I'll review it tonight.",
+    "Will gladly merge once the CI has settled.",
     "Sorry for the delay. Let me check.",
   ],
   request: [
@@ -54,6 +60,8 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "Can you address the comments from @max?",
     "Please add a test, cc @max",
     "LGTM after a rebase",
+    "The failure is unrelated, please rebase",
+    "That was a long wait for such a small change, and so I wonder if you\ncould split it",
     "LGTM, but please add a test",
     "Looks good modulo the naming",
     "Thanks! Could you rebase?",
@@ -73,6 +81,9 @@ const BY_A_MAINTAINER: Partial<Record<Meaning, string[]>> = {
     "No need for this import.",
     "@deprecated should be here",
     "Why this way?",
+    "LGTM once CI is fixed",
+    "Is that failure unrelated?",
+    "The failure is not unrelated",
     "Wait, this breaks Windows",
     "LGTM. Does it work offline?",
     "@max said that it fails",
@@ -103,6 +114,7 @@ const BY_THE_AUTHOR: Partial<Record<Meaning, string[]>> = {
   promise: [
     "I'll get this fixed tomorrow",
     "will do at the weekend",
+    "Sorry, I haven't had time for it yet",
     "@mia Good call. I'll fix it tomorrow.",
   ],
   statement: [

@@ -5,7 +5,7 @@ import type { Outcome, Pull, Remark } from "../model/pull.ts";
 import { compareTimes, DAY, HOUR, MINUTE } from "../model/time.ts";
 import { botsIn } from "./bots.ts";
 import { commentOf } from "./comment.ts";
-import { proseOf, sentencesOf } from "./sentences.ts";
+import { claimIn, saysReplaced } from "./landing.ts";
 
 /** What was said and done around the closing of a pull request. */
 export interface Closing {
@@ -22,22 +22,6 @@ export interface Closing {
 
 const SHA =
   /(?<=\b(?:in|as|at|via|with|commit) |\/commit\/|@|\.\.)[\da-f]{7,40}\b/g;
-/** This pull request, as the subject or the object of a sentence's first verb. */
-const OPENING =
-  "^(?:thank[^,]*, |[^a-z]*)(?:(?:i|we)(?:'ve| have)? |@\\S+ |(?:this|your|the|it)? ?(?:pull request|pr|change|patch|commit)?s? ?(?:has been |have been |was |were |is )?)(?:now |just |successfully |manually |\\w+ed and )*";
-const OBJECT =
-  "(?: (?:this pull request|this|it|these|manually|upstream|internally|locally|by hand))*";
-const BRANCH =
-  "(?:the )?(?:main|master|trunk|dev|develop|next|upstream|\\S*\\d\\S*)\\b";
-const SAYS_LANDED = [
-  `${OPENING}(?:merged|landed|applied|integrated|committed|pushed|cherry[- ]?picked|closed)${OBJECT} (?:\\S+ ){0,4}?(?:in|as|at|via|with) (?:commit )?\\S*?(?<![\\w/]{2}(?<!commit/))[\\da-f]{7,40}\\b`,
-  `${OPENING}(?:merged|landed|applied|integrated|committed|pushed|cherry[- ]?picked)${OBJECT} (?:in|into|to|onto|on) ${BRANCH}`,
-  `${OPENING}(?:merged|landed|applied)${OBJECT}(?:\\W*$|[,:] | with )`,
-  "\\bbeing closed because \\S+ has been merged",
-].map((source) => new RegExp(source));
-/** Words that say that other work took its place. */
-const REPLACED =
-  /supersed|supersee|instead|in favou?r|duplicate|not tak(?:e|ing)|no longer need/;
 const MAX_MESSAGE = 5000;
 const LANDED_TITLE = /^\W*(?:merged|landed)\b[^\]):]*[\]):]/i;
 const LANDED_LABEL =
@@ -57,18 +41,7 @@ export function closedOutcome(
     privileged || contributor || isBot(author) ||
     [by, pull.author].includes(author.login)
   );
-  const claim = ({ body }: Remark): string | undefined =>
-    proseOf(body).flatMap(sentencesOf).map((it) =>
-      it.toLowerCase().replace(/[`*[\]]/g, "")
-    ).flatMap((sentence) => {
-      const [said] = REPLACED.test(sentence)
-        ? []
-        : present(SAYS_LANDED.map((it) => sentence.match(it)));
-      const others = [...said?.[0].matchAll(/(?:#|\/pull\/)(\d+)/g) ?? []].some(
-        ([, n]) => +n !== number,
-      );
-      return said && !others ? sentence : [];
-    })[0];
+  const claim = ({ body }: Remark): string | undefined => claimIn(body, number);
 
   // Somebody may land it and leave the closing to its author.
   const proof = notes.findLast((it) =>
@@ -77,8 +50,7 @@ export function closedOutcome(
   const note = proof ??
     notes.findLast((it) => it.author.login === by && near(it.at, HOUR)) ??
     notes.findLast((it) => near(it.at, 10 * MINUTE));
-  const replaced = !proof && note &&
-    REPLACED.test(proseOf(note.body).join(" ").toLowerCase());
+  const replaced = !proof && note && saysReplaced(note.body);
   const landings = closing.mentions.filter(({ message }) =>
     !replaced && landsIt(message.slice(0, MAX_MESSAGE), pull.title, number)
   )

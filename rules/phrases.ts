@@ -46,8 +46,8 @@ export const CONCERN = new RegExp(
 );
 
 export const APPROVAL = new RegExp(
-  `\\b${anyOf`[ls]gtm, (?:re-?|ut|t|cr)?ack, looks? (?:\w+ )?(?:good|great|fine|right|ok|okay|reasonable|correct), approved?, approving
-  good to (?:go|merge), ship it, ready (?:to|for) merge, r=me`}\\b|:shipit:`,
+  `\\b${anyOf`[ls]gtm, (?:re-?|ut|t|cr)?ack, looks? (?:\w+ )?(?:good|great|fine|right|ok|okay|reasonable|correct|nice|awesome|perfect), approved?, approving
+  good to (?:go|merge), ship it, ready (?:to|for) merge, r=me, no objections?`}\\b|:shipit:`,
 );
 
 /** An approval that waits for something, or is only of a part. */
@@ -59,14 +59,15 @@ const DEEDS =
   anyOf`add, address, adjust, ask, change, check, come back, defer, do, file, fix, get, give, handle, have, investigate, land, leave, look, make, merge, ping, push, read, rebase, remove, review, run, see, take, test, think, try, update, wait, work`;
 
 export const PROMISE = new RegExp(
-  `(?:(?:^|[,:;–—-] ?|\\b(?:but|and|so|ok|sure) )(?:will|going to|gonna)|\\b${anyOf`(?:i|we)(?:'ll| will| plan to| hope to| intend to), i(?:'m| am) going to, let me`}) (?:(?!not|never)\\w+ )?${DEEDS}\\b|\\b${anyOf`working on (?:it|this), looking into, on it$, on vacation, on my (?:list|todo), need (?:some |more )?time`}`,
+  `(?:(?:^|[,:;–—-] ?|\\b(?:but|and|so|ok|sure) )(?:will|going to|gonna)|\\b${anyOf`(?:i|we)(?:'ll| will| plan to| hope to| intend to), i(?:'m| am) going to, let me`}) (?:(?!not|never)\\w+ )?${DEEDS}\\b|\\b${anyOf`working on (?:it|this), looking into, on it$, on vacation, on my (?:list|todo), need (?:some |more )?time
+  (?:not|haven't) (?:yet )?(?:had|found) (?:the |a )?(?:time|chance)`}`,
 );
 
 /** A courtesy runs to the end of its clause. */
 export const COURTESY = new RegExp(
-  `^${anyOf`(?:many |big )?thank(?:s| you)(?: (?:for|so|a|an?|again|very|to|all|everyone|both)\b.*| [a-z]+)?, thx, ty, tysm, cheers, hi\b[^,]{0,20}, hey\b[^,]{0,20}, hello, welcome[^,]*, (?:sorry|apologies)(?: (?:for|about)[^,]*)?, no (?:worries|problem)
+  `^${anyOf`(?:many |big )?thank(?:s| you)?(?: (?:for|so|a|an?|again|very|to|all|everyone|both)\b.*| [a-z]+)?, thx, ty, tysm, cheers, hi\b[^,]{0,20}, hey\b[^,]{0,20}, hello, welcome[^,]*, (?:sorry|apologies)(?: (?:for|about)[^,]*)?, no (?:worries|problem|rush), have a \w+ \w+, and
   (?:very |really |this is )*(?:nice|great|good|cool|awesome|excellent|perfect|beautiful|neat|amazing|wonderful)(?: \w+){0,2}, well done
-  ok(?:ay)?, ah+, oh, i see, got it, (?:that |this )?makes sense, fair(?: enough| point)?, agreed?, i agree, sounds good, indeed, you're right, understood, yes, yeah, yep, sure, never ?mind, done, fixed, resolved, merging(?: \w+)?, \+1
+  ok(?:ay)?, ah+, oh, i see, got it, (?:that |this )?makes sense, fair(?: enough| point)?, agreed?, i agree, sounds good, indeed, you're right, understood, yes, yeah, yep, sure, never ?mind, done, fixed, resolved, merging(?: \w+){0,2}, \+1(?: from me.*)?
   (?:i'm|i am) (?:fine|ok|okay|happy) with .*, .* (?:makes? sense|sounds good|fine) (?:to|by|with) me, looking forward .*, (?:i )?love (?:it|this)`}$`,
 );
 
@@ -75,11 +76,16 @@ export const HARMLESS = new RegExp(
   `\\b${anyOf`(?:no|without|not? (?:any )?(?:more|further|other)) (?:\w+ )?(?:comment|concern|problem|question|suggestion|conflict)s?
   no need to (?:apologi|worry|do|rebase)[^,.]*, please (?:ignore|disregard|be patient)
   thanks? (?:you )?for .*?(?= but\b| please\b| - |[,;:.!?–—]|$)
-  (?:failures?|failing \w+) (?:is|are|looks?|seems?) (?:unrelated|flaky|spurious)
+  (?:once|when|if|after|as soon as) (?:the |our )?(?:\w+ )?ci\b(?![^,.]*(?:fix|you|fail))[^,.]*?(?= (?:i|we)\b|[,.!]|$)
+  (?:once|when|if) (?:that|it|they) pass(?:es)?
   (?:once|when|if|after|pending|assuming) (?:the |green )?(?:ci|tests?|builds?|checks?)(?: is| are| go(?:es)?| pass(?:es)?| green| happy)*(?=\W*$)
   but(?= (?:i|we)(?:'ll| will) ), (?:ci|build|run): *$`}`,
   "g",
 );
+
+/** A failure that is not the author's, or a run that its writer started again. */
+export const NOT_YOUR_FAILURE =
+  /^(?!.*(?:\?|\bbut\b|\b(?:not|n't) (?:\w+ )?(?:unrelated|flak)))(?:.*\b(?:ci|fail\w+)\b.*\b(?:unrelated|not related|flak[ey]\w*|spurious|not your fault|acting up)\b|(?:i(?:'ve| have)? )?(?:just )?(?:re-?(?:start|trigger)(?:ed|ing)|re-?r[au]n(?:ning)?|kicked) (?:\w+ ){0,2}(?:ci|jobs?|builds?|tests?|checks?|workflows?)\W*$)/;
 
 /** What shows that a promise is not all that its writer has to offer. */
 export const DONE =

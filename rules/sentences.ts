@@ -3,13 +3,16 @@ import { ownLines } from "../model/text.ts";
 
 /** More than this is a log or a paste, and costs time to read. */
 const MAX_LENGTH = 6000;
+/** A line break that only the width of a mail or a template made. */
+const WRAP =
+  /^([^>\n].{48,}[a-z,]) ?\r?\n(?=[a-z])(?!bors\b|r\?|maintainer )/gm;
 
 /** Its own lines, without quotations, code blocks and folded details. */
 export function proseOf(markdown: string): string[] {
   const text = markdown.slice(0, MAX_LENGTH)
     .replace(/^ *(```|~~~)suggestion[^]*?(\1|$(?![^]))/gm, "Suggested change.")
     .replace(/(```|~~~)[^]*?(\1|$)|<details[^]*?(<\/details>|$)/g, "");
-  return ownLines(text);
+  return ownLines(text.replace(WRAP, "$1 "));
 }
 
 export function sentencesOf(line: string): string[] {
