@@ -58,6 +58,7 @@ export type { Signal } from "./housekeeping/dead.ts";
 export type { Collision, Duplicates, Pair } from "./housekeeping/duplicates.ts";
 export type { Candidate, Review } from "./housekeeping/findings.ts";
 export type { Similarity } from "./housekeeping/similarity.ts";
+export type { Contested } from "./housekeeping/contested.ts";
 export type { Superseded } from "./housekeeping/superseded.ts";
 export type {
   Account,

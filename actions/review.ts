@@ -172,6 +172,7 @@ async function review(
       pulls: members.map(subjectOf),
     })),
     superseded,
+    contested: replaced?.contested ?? [],
     collisions,
     branches: withheld ? [] : branches,
     notices,

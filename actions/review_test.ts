@@ -254,6 +254,27 @@ test("pull requests that close one issue are reported whatever their score", asy
   ]]);
 });
 
+test("an issue is also shared with a stranger's open work, or the user's merged work", async ({ world, options }) => {
+  const closing = (title: string, issue: number, fields = {}) =>
+    world.open("a/b", title, { paths: [title], closes: [issue], ...fields });
+  closing("Alpha", 90);
+  closing("Beta", 91);
+  closing("Gamma", 90, { author: actor("zed") });
+  closing("Port", 90, { author: actor("zed"), baseRefName: "v1" });
+  closing("Dropped", 90, { author: actor("zed") }).close();
+  world.wait(1);
+  closing("Delta", 91).merge();
+  const { contested, superseded } = await review(options);
+  assertEquals(
+    contested.map(({ key, issue, rival }) => [key, issue, rival.key]),
+    [["a/b#1", "a/b#90", "a/b#3"]],
+  );
+  assertEquals(superseded.map(({ key, by }) => [key, by]), [[
+    "a/b#2",
+    "a/b#6",
+  ]]);
+});
+
 test("of a chain of issues, the one that closes them all is kept", async ({ world, options }) => {
   world.open("a/b", "One", { paths: ["a.ts"], closes: [90] });
   world.open("a/b", "Two", { paths: ["b.ts"], closes: [90, 91] });

@@ -15,6 +15,7 @@ import {
   time,
 } from "../model/schema.ts";
 import type { LeftoverBranch } from "./branches.ts";
+import type { Contested } from "./contested.ts";
 import type { Signal } from "./dead.ts";
 import type { Collision, Duplicates } from "./duplicates.ts";
 import type { Similarity } from "./similarity.ts";
@@ -38,8 +39,10 @@ export interface Review {
   candidates: Candidate[];
   /** Pull requests that do the same thing. */
   duplicates: Duplicates[];
-  /** Pull requests that somebody else's has replaced. */
+  /** Pull requests that a merged one has replaced. */
   superseded: Superseded[];
+  /** Pull requests whose issue somebody else is working on too. */
+  contested: Contested[];
   /** Pull requests that change the same files. */
   collisions: Collision[];
   /** Head branches that outlived their merge. */
@@ -105,6 +108,14 @@ export const reviewSchema = objectOf<Review>({
       mergedAt: time,
     }),
     ...similarityShape,
+  })),
+  contested: z.array(objectOf<Contested>({
+    ...subjectShape,
+    issue: z.string(),
+    rival: objectOf<Contested["rival"]>({
+      ...subjectShape,
+      author: z.string(),
+    }),
   })),
   collisions: z.array(objectOf<Collision>({ keys: strings, files: strings })),
   branches: z.array(

@@ -1,10 +1,11 @@
-// Finds other people's merged pull requests that replaced one of the user's.
+// Finds merged pull requests that replaced one of the user's.
 import type { Client } from "../github/client.ts";
 import { MAX_WORDS, readClosers, search } from "../github/search.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import { repoOf } from "../model/keys.ts";
 import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
 import { compareTimes, isAfter } from "../model/time.ts";
+import { type Contested, contestsOf, shareBase } from "./contested.ts";
 import { type Detailed, readChanges } from "./evidence.ts";
 import {
   compare,
@@ -16,7 +17,7 @@ import {
 } from "./similarity.ts";
 import { specifics } from "./topics.ts";
 
-/** An open pull request whose work somebody else's merged one has done. */
+/** An open pull request whose work a merged one has done. */
 export interface Superseded extends Subject, Similarity {
   /** The key of the other pull request. */
   by: string;
@@ -37,7 +38,9 @@ export async function findSuperseded(
   client: Client,
   open: Detailed[],
   suspects: Detailed[],
-): Promise<{ superseded: Superseded[]; notices: string[] }> {
+): Promise<
+  { superseded: Superseded[]; contested: Contested[]; notices: string[] }
+> {
   const conflicts = (pull: Pull): number => Number(!!pull.status?.conflict);
   const searches = [...groupBy(suspects, ({ key }) => repoOf(key)).values()]
     .flatMap((group) => [...profile(group)])
@@ -66,8 +69,12 @@ export async function findSuperseded(
   const shortlists = open.map((mine) => {
     const asked = chosen.get(mine);
     const linked = (mine.issues ?? []).flatMap((it) => closers.get(it) ?? []);
+    // By words alone, the user's own merged work is as likely a first part.
+    const found = couldReplace(mine, asked && results.get(asked)).filter((
+      { author },
+    ) => author !== mine.author);
     return unique([
-      ...closest(mine, couldReplace(mine, asked && results.get(asked))),
+      ...closest(mine, found),
       ...couldReplace(mine, linked).map(({ id }) => id),
     ]);
   });
@@ -81,6 +88,7 @@ export async function findSuperseded(
     superseded: open.flatMap((mine, i) =>
       bestMatch(mine, shortlists[i].flatMap((id) => rivals.get(id) ?? [])) ?? []
     ),
+    contested: open.flatMap((mine) => contestsOf(mine, closers)),
     notices: [
       ...failed ? ["Some searches for superseding pull requests failed."] : [],
       ...chosen.size < searches.length
@@ -97,8 +105,7 @@ export async function findSuperseded(
 /** The search index is not trusted with these filters. */
 function couldReplace(mine: Pull, others: Pull[] = []): Pull[] {
   return others.filter((other) =>
-    other.state === "MERGED" && other.author !== mine.author &&
-    repoOf(other.key) === repoOf(mine.key) && other.base === mine.base &&
+    other.state === "MERGED" && shareBase(mine, other) &&
     isAfter(other.closedAt, mine.createdAt)
   );
 }

@@ -55,6 +55,16 @@ export function reviewView(review: Review, voice: Voice): View {
       ],
     })),
   }, {
+    heading: "Somebody else's closes the same issue",
+    tone: "caution",
+    items: review.contested.map(({ issue, rival, ...pull }) =>
+      itemOf(pull, [{
+        text: `${rival.key} by ${rival.author} also closes ${issue}: ` +
+          voice.quote(rival.title),
+        url: rival.url,
+      }])
+    ),
+  }, {
     heading: "Merging one may conflict the rest",
     tone: "plain",
     items: review.collisions.map(({ keys, files }) => ({
