@@ -40,6 +40,8 @@ const eject = (by: string): Act => (it) => {
 const label = (name: string, by?: string): Act => (it) => it.label(name, by);
 const warn = says("stale[bot]", "This will be closed in 7 days.");
 const coverage: Act = (it) => it.status("codecov/patch", "FAILURE");
+const onBase = (conclusion: string | undefined): Act => (it) =>
+  it.repository.runs = it.runs.map((run) => ({ ...run, conclusion }));
 const [blocked, behind] = ["BLOCKED", "BEHIND"]
   .map((mergeStateStatus) => set({ mergeStateStatus }));
 
@@ -414,8 +416,36 @@ const CASES: [string, Act[], string][] = [
   ["a base that was mended", [
     red,
     (it) => it.repository.runs = [...it.runs],
-    (it) => it.repository.runs = [],
+    onBase("SUCCESS"),
   ], "you ci_failed"],
+  ["a robot's label that mirrors a review", [(it) => {
+    it.approve("mia", "LGTM, but please add a test");
+    it.label("awaiting merge", "stage[bot]");
+  }], "you commented"],
+  ["a robot's label after the user's push", [
+    nit,
+    push,
+    label("awaiting review", "stage[bot]"),
+  ], "waiting answered"],
+  [
+    "an approval of the rest",
+    [nit, says("mia", "Otherwise LGTM")],
+    "you thread",
+  ],
+  [
+    "a summary that asks outlasts its threads",
+    [requests("A"), resolve(0)],
+    "you changes_requested",
+  ],
+  ["an order that the robot refuses", [
+    says("mia"),
+    says("ada", "/merge"),
+    says("lander[bot]", "You do not have permission to do that."),
+  ], "you commented"],
+  ["reopening ends an order", [
+    says("ada", "/merge"),
+    (it) => it.close().reopen(),
+  ], "waiting unreviewed"],
   ["a workflow that failed to start", [
     approve,
     (it) =>
@@ -543,6 +573,12 @@ for (const [name, acts, expected] of CASES) {
 
 /** Each step is an act, and the kinds of delta in the check after it. */
 const STORIES: Record<string, [Act, string][]> = {
+  "a failure stays the base's while the base is tested again": [
+    [(it) => (red(it), onBase("FAILURE")(it)), ""],
+    [onBase(undefined), ""],
+    [onBase("FAILURE"), ""],
+    [onBase("SUCCESS"), "needs_you"],
+  ],
   "an optional failure hides no real one": [[coverage, ""], [
     (it) => it.rerun({ test: "FAILURE" }),
     "needs_you",

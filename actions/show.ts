@@ -10,7 +10,7 @@ import {
   type Remark,
   subjectOf,
 } from "../model/pull.ts";
-import type { Ask } from "../model/reading.ts";
+import type { Ask, Dated } from "../model/reading.ts";
 import { objectOf } from "../model/schema.ts";
 import { described } from "../model/settings.ts";
 import {
@@ -20,7 +20,7 @@ import {
   type WholeRemark,
 } from "../model/shown.ts";
 import { entriesOf, identify, withOpen } from "../model/snapshot.ts";
-import { EPOCH } from "../model/time.ts";
+import { compareTimes, DAY, EPOCH } from "../model/time.ts";
 import { shownView } from "../output/shown.ts";
 import {
   approversIn,
@@ -30,7 +30,12 @@ import {
   isThreadAnswered,
 } from "../rules/asks.ts";
 import { ciStateOf, currentRuns, failedRuns } from "../rules/ci.ts";
-import { type Exchange, exchangeOf, type Said } from "../rules/exchange.ts";
+import {
+  type Exchange,
+  exchangeOf,
+  REACTION_MS,
+  type Said,
+} from "../rules/exchange.ts";
 import { momentOf } from "../rules/moment.ts";
 import { pushesOf } from "../rules/pushes.ts";
 import { readingOf } from "../rules/reading.ts";
@@ -107,8 +112,11 @@ async function show(
   );
   const exchange = exchangeOf({ ...pull, conversation }, moment, pushes);
   const remarks = openRemarks(exchange, reading?.talk.asks ?? []);
+  const context = contextIn(exchange, reading?.talk.claims ?? []).filter((it) =>
+    !remarks.includes(it)
+  );
   const threads = openThreads(exchange);
-  const failed = failedRuns(status, !!pull.canMerge);
+  const failed = failedRuns(status, !!pull.canMerge, reading?.facts.ci);
   const host = config.hostname === "github.com" ? "" : `${config.hostname}/`;
   const repo = `--repo ${host}${repoOf(pull.key)}`;
   return defined({
@@ -128,6 +136,7 @@ async function show(
     approvers: approversIn(exchange),
     reviewers: conversation.reviewers ?? [],
     remarks: remarks.map(whole),
+    context: context.map(whole),
     threads,
     checks: [...failed]
       .map(([{ required = false, summary, step, annotations = [] }, failure]) =>
@@ -135,7 +144,7 @@ async function show(
       ),
     settled: {
       remarks: exchange.said.filter((it) =>
-        isPersons(it) && !remarks.includes(it)
+        isPersons(it) && !remarks.includes(it) && !context.includes(it)
       ).length,
       threads: exchange.threads.length - threads.length,
       checks: currentRuns(status).filter(({ result }) =>
@@ -178,6 +187,18 @@ function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
     (asked.has(it.id) && !it.thread) ||
     (isPersons(it) && ASKING.includes(it.meaning) && !it.reacted &&
       !isAnswered(exchange, it))
+  );
+}
+
+/** What else was said since the user acted, or along with a label that calls on them. */
+function contextIn(exchange: Exchange, claims: Dated[]): Said[] {
+  const isNearLabel = (it: Said, ms: number): boolean =>
+    claims.some(({ at }) => at && Math.abs(compareTimes(it.at, at)) <= ms);
+  return exchange.said.filter((it) =>
+    it.body.trim() && !it.thread && it.meaning !== "command" &&
+    (it.role === "robot" ? isNearLabel(it, REACTION_MS) : isPersons(it) &&
+      (!it.reacted && !isAnswered(exchange, it) ||
+        isReviewer(it) && isNearLabel(it, DAY)))
   );
 }
 

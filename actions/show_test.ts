@@ -133,3 +133,22 @@ test("a short key has to fit one tracked pull request, and a URL the host", asyn
     assertStringIncludes(message, complaint);
   }
 });
+
+test("what asks nothing, or came with the author's label, is shown apart", async ({ world, options }) => {
+  const pull = world.open("a/b", "A");
+  pull.comment("mia", "Is it needed?");
+  world.wait(3);
+  pull.comment("mia", "Please add a test.");
+  pull.label("awaiting-author");
+  world.wait(1);
+  pull.push().comment("omar", "I will merge it on Friday.");
+  const { remarks, context, settled } = await show({
+    ...options,
+    key: pull.key,
+  });
+  assertEquals([remarks, context.map(({ body }) => body), settled.remarks], [
+    [],
+    ["Please add a test.", "I will merge it on Friday."],
+    1,
+  ]);
+});

@@ -103,3 +103,10 @@ test("the short line counts what the filters leave", async (rig) => {
   rig.world.open("a/b", "B");
   assertEquals(await textOf(rig, { short: true, turn: "you" }), "1 you\n");
 });
+
+test("a draft that somebody else made counts as the user's", async ({ world, options }) => {
+  world.open("a/b", "A", { isDraft: true }).event("ConvertToDraft", "mia");
+  world.open("a/b", "B", { isDraft: true });
+  const { counts } = await status(options);
+  assertEquals([counts.you, counts.draft], [1, 1]);
+});

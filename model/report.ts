@@ -269,7 +269,8 @@ export function isRequest(event: LogEvent): boolean {
 
 export function groupOf(standing: Standing): typeof GROUPS[number] {
   if (standing.frozen) return "frozen";
-  return standing.draft ? "draft" : standing.turn ?? "unknown";
+  const { draft, turn = "unknown" } = standing;
+  return draft && turn !== "you" ? "draft" : turn;
 }
 
 export const subjectShape: Shape<Subject> = {

@@ -47,6 +47,8 @@ export interface Shown extends Subject {
   reviewers: string[];
   /** The reviews and comments that the user has not answered, oldest first. */
   remarks: WholeRemark[];
+  /** What else was said since the user acted, or with a label that calls on them. */
+  context: WholeRemark[];
   /** The unresolved threads, those that wait for the user first. */
   threads: Thread[];
   /** The failing checks. */
@@ -117,6 +119,7 @@ export const shownSchema = objectOf<Shown>({
   approvers: strings,
   reviewers: strings,
   remarks: remarksSchema,
+  context: remarksSchema,
   threads: z.array(
     objectOf<Thread>({
       id: z.string(),

@@ -157,12 +157,15 @@ function remarksIn(event: LogEvent, voice: Voice): Said[] {
   const isVerdict = ({ kind }: Comment): boolean =>
     kind === "change_request" || kind === "approval";
   return event.comments.toReversed().map((it) =>
-    said(it, it.asks ? 0 : isVerdict(it) ? 2 : mayAsk(it.quote) ? 4 : 5)
+    said(it, it.asks ? 0 : isVerdict(it) ? 2 : rankOf(it.quote))
   );
 }
 
-function mayAsk(quote: string): boolean {
-  return ASKING.includes(meaningOf(quote, { author: "", isBot: () => false }));
+/** What may ask comes first, and mere thanks last. */
+function rankOf(quote: string): number {
+  const meaning = meaningOf(quote, { author: "", isBot: () => false });
+  if (ASKING.includes(meaning)) return 4;
+  return meaning === "nothing" || meaning === "command" ? 6 : 5;
 }
 
 function detailsOf(event: LogEvent, voice: Voice): Detail[] {

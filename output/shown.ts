@@ -19,6 +19,11 @@ export function shownView(shown: Shown, voice: Voice): View {
     text: commentText(it, voice),
     body: it.body,
   });
+  const remarkItem = (it: WholeRemark): Item => ({
+    name: commentText(it, voice),
+    url: it.url,
+    details: [{ text: "", body: it.body }],
+  });
   const sections: Section[] = [
     {
       heading: "",
@@ -28,11 +33,7 @@ export function shownView(shown: Shown, voice: Voice): View {
     {
       heading: "Unanswered",
       tone: "urgent",
-      items: remarks.map((it) => ({
-        name: commentText(it, voice),
-        url: it.url,
-        details: [{ text: "", body: it.body }],
-      })),
+      items: remarks.map(remarkItem),
     },
     {
       heading: "Failing checks",
@@ -58,6 +59,11 @@ export function shownView(shown: Shown, voice: Voice): View {
             ...comments.map(said),
           ],
         })),
+    },
+    {
+      heading: "Also said",
+      tone: "plain",
+      items: shown.context.map(remarkItem),
     },
   ];
   const counted = present([

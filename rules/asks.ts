@@ -9,6 +9,7 @@ import { offersMerge, saysMergeFailed, warningIn } from "./bots.ts";
 import { commentOf } from "./comment.ts";
 import type { Exchange, Said } from "./exchange.ts";
 import type { Meaning } from "./meaning.ts";
+import { THE_REST } from "./phrases.ts";
 
 /** What in a conversation is open, and what only awaits its reviewer. */
 export interface Open
@@ -141,11 +142,12 @@ export function isThreadAnswered(exchange: Exchange, remark: Said): boolean {
       ));
 }
 
-/** Whether its own writer has approved since. */
+/** Whether its own writer has approved since, and not only the rest. */
 function isWithdrawn({ said }: Exchange, remark: Said): boolean {
   return said.some((it) =>
     it.author.login === remark.author.login && approves(it) &&
-    it.id !== remark.thread?.review && isAfter(it.at, remark.at)
+    it.id !== remark.thread?.review && isAfter(it.at, remark.at) &&
+    !THE_REST.test(it.body)
   );
 }
 
@@ -175,9 +177,9 @@ function isRequestAnswered(exchange: Exchange, request: Said): boolean {
   const parts = exchange.said.filter(({ thread }) =>
     thread?.review === request.id
   );
-  return parts.length
-    ? parts.every((it) => it.thread?.resolved || isThreadAnswered(exchange, it))
-    : isAnswered(exchange, request);
+  const asksItself = !parts.length || request.meaning === "request";
+  return (!asksItself || isAnswered(exchange, request)) &&
+    parts.every((it) => it.thread?.resolved || isThreadAnswered(exchange, it));
 }
 
 /** Whether a comment or a review's summary waits, unless a reaction answers it. */
@@ -231,13 +233,16 @@ function handedBack(exchange: Exchange): Ask[] {
 
 /** The last order to merge, and the robot's word if it has failed since. */
 export function lastOrder(
-  { said, pushedAt }: Exchange,
+  { said, pushedAt, reopenedAt }: Exchange,
 ): { order?: Said; failure?: Said } {
   const order = said.findLast(({ role, meaning }) =>
     (role === "maintainer" || role === "user") &&
     ["merge", "hand_back", "delegate"].includes(meaning)
   );
-  if (order?.meaning !== "merge" || isAfter(pushedAt, order.at)) return {};
+  if (
+    order?.meaning !== "merge" ||
+    isAfter(latest([pushedAt, reopenedAt]), order.at)
+  ) return {};
   const failure = said.slice(said.indexOf(order)).find(({ role, body }) =>
     role === "robot" && saysMergeFailed(body)
   );

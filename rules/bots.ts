@@ -65,6 +65,10 @@ const WARNING = new RegExp([
   "\\bclos(?:ing|es) (?:it |this \\w+ )?in (?:\\d+|an?|one|two) ",
   "^/lifecycle (?:stale|rotten)",
 ].join("|"));
+/** A rule in general is a warning once the robot applies it to this one. */
+const RULE = new RegExp(`${WILL}be (?:\\w+[ -])?closed\\b`);
+const MARKED =
+  /\b(?:mark(?:ing)? (?:it|this)(?: \w+){0,2}|been (?:\w+ )?marked) as \W?stale/i;
 /** A pull request that is closed because it went in is under no threat. */
 const NO_THREAT =
   /\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported|submitted)\b/;
@@ -90,8 +94,11 @@ const DAYS: Record<string, number> = {
 
 /** Reads a warning that the pull request will be closed, and in how many days. */
 export function warningIn(markdown: string): { days?: number } | undefined {
+  const isMarked = MARKED.test(markdown);
   const warning = proseOf(markdown).flatMap(sentencesOf).map(plainOf)
-    .find((it) => WARNING.test(it) && !NO_THREAT.test(it));
+    .find((it) =>
+      (WARNING.test(it) || isMarked && RULE.test(it)) && !NO_THREAT.test(it)
+    );
   if (!warning) return undefined;
   // What comes before the threat is how long it has been quiet.
   const [, count, unit] = warning.slice(warning.search(/clos/)).match(SPAN) ??
@@ -111,5 +118,12 @@ export function offersMerge(markdown: string, author: string): boolean {
 export function saysMergeFailed(markdown: string): boolean {
   const [first = ""] = proseOf(markdown).map(plainOf);
   return /^\W*(?::\w+: )?(?:(?:merge|build|test) failed|rejected|merge conflict|timed out)\b(?!.*retr)/
+    .test(first);
+}
+
+/** Whether a robot says that an order was not its writer's to give. */
+export function refusesOrder(markdown: string): boolean {
+  const [first = ""] = proseOf(markdown).map(plainOf);
+  return /permission denied|insufficient (?:privileges|permission)|you (?:do not|don't) have (?:\w+ ){0,2}(?:permission|rights|access)|you are not (?:authori[sz]ed|allowed)/
     .test(first);
 }

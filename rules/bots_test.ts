@@ -52,6 +52,7 @@ Deno.test("a rule in general is no warning, and a stale robot may say issue", ()
     "Merging this will close this issue: #2",
     "This issue will be closed in 7 days",
     "It'll be closed in a week",
+    "We are marking this as `stale`. Stale work will be closed after 9 days.",
   ];
   assertEquals(texts.filter(warningIn), texts.slice(3));
 });

@@ -32,12 +32,17 @@ export function ciStateOf(result: string | undefined): CiState {
   return PASSED.includes(result) ? "green" : "red";
 }
 
-/** `undefined` where too little was read to say. */
-export function ciOf(status: Status, canRerun: boolean): Ci | undefined {
+/** `undefined` where too little was read to say. `before` is of the same commit. */
+export function ciOf(
+  status: Status,
+  canRerun: boolean,
+  before?: Ci,
+): Ci | undefined {
   const { rollup, runs, suites, baseCi } = status;
   if (!rollup || (rollup === "red" && !runs)) return undefined;
-  const ci = summarize(status, canRerun);
-  const plain = suites && summarize({ ...status, suites: undefined }, canRerun);
+  const ci = summarize(status, canRerun, before);
+  const plain = suites &&
+    summarize({ ...status, suites: undefined }, canRerun, before);
   const bySuites = plain && JSON.stringify(plain) !== JSON.stringify(ci);
   return defined({
     ...ci,
@@ -52,10 +57,10 @@ export function isHeld(suites: Suite[]): boolean {
   return suites.some((it) => it.result === "ACTION_REQUIRED" && isLatest(it));
 }
 
-function summarize(status: Status, canRerun: boolean): Ci {
+function summarize(status: Status, canRerun: boolean, before?: Ci): Ci {
   const { rollup = "none", runs } = status;
   const current = currentRuns(status);
-  const classed = failedRuns(status, canRerun);
+  const classed = failedRuns(status, canRerun, before);
   const [failed, failures] = [[...classed.keys()], [...classed.values()]];
   const own = failed.filter((_, i) => USERS.includes(failures[i].class));
   const listed = failures.length ? { failures } : {};
@@ -90,19 +95,32 @@ function summarize(status: Status, canRerun: boolean): Ci {
 export function failedRuns(
   status: Status,
   canRerun: boolean,
+  before?: Ci,
 ): Map<Run, Failure> {
-  const onBase = new Set(
-    currentRuns(status.baseCi ?? {}).filter((run) =>
-      hasFailed(run) && run.result !== "CANCELLED"
-    ).map(nameOf),
-  );
-  const failed = currentRuns(status).filter((run) =>
-    hasFailed(run) || isUnsigned(run)
-  );
+  const failsOnBase = baseFailures(status.baseCi, before);
   return new Map(
-    failed
-      .map((run) => [run, failureOf(run, onBase.has(nameOf(run)), canRerun)]),
+    currentRuns(status).filter((run) => hasFailed(run) || isUnsigned(run))
+      .map((run) => [run, failureOf(run, failsOnBase(run), canRerun)]),
   );
+}
+
+/** Until the base's newest commit has an answer for a check, the last one holds. */
+function baseFailures(
+  base: Status = {},
+  before: Ci | undefined,
+): (run: Run) => boolean {
+  const runs = groupBy(currentRuns(base), nameOf);
+  return (run) => {
+    const results = (runs.get(nameOf(run)) ?? []).filter(({ result }) =>
+      result !== "CANCELLED"
+    )
+      .map(({ result }) => ciStateOf(result));
+    const isDecided = base.rollup === "green" || results.includes("green");
+    return results.includes("red") || !isDecided &&
+        !!before?.failures?.some((it) =>
+          it.class === "base" && it.name === run.name
+        );
+  };
 }
 
 /** The latest attempt of each check, in the latest run of each workflow. */

@@ -54,7 +54,7 @@ export function digest(
     anyPush: pushes.anyPush,
     activeAt: latest([
       pull.createdAt,
-      acts.findLast(({ kind }) => kind === "reopened")?.at,
+      exchange.reopenedAt,
       pushes.anyPush.at,
       said.findLast(({ role }) => role !== "robot")?.at,
     ]),

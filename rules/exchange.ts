@@ -1,8 +1,8 @@
 // Who said what to whom on a pull request, and what answers it.
 import { groupBy } from "../model/collections.ts";
 import type { Act, Conversation, Pull, Remark } from "../model/pull.ts";
-import { isAfter, latest } from "../model/time.ts";
-import { botsIn } from "./bots.ts";
+import { compareTimes, isAfter, latest, MINUTE } from "../model/time.ts";
+import { botsIn, refusesOrder } from "./bots.ts";
 import { kindsOf, type LabelKind } from "./labels.ts";
 import { maintainersIn, powerShownOn } from "./maintainers.ts";
 import { invitedBy, type Meaning, meaningOf } from "./meaning.ts";
@@ -29,6 +29,8 @@ export interface Exchange {
   passedOnAt: string;
   /** When a label that calls it stale last came off. */
   revivedAt?: string;
+  /** When it was last reopened. */
+  reopenedAt?: string;
   /** When the user last pushed. */
   pushedAt: string;
   /** Whether the user pushed after this remark. */
@@ -36,6 +38,9 @@ export interface Exchange {
   /** Whether the user has since asked its writer to review again. */
   askedAgain(remark: Remark): boolean;
 }
+
+/** How soon a robot reacts to a remark. */
+export const REACTION_MS = 10 * MINUTE;
 
 export function exchangeOf(
   pull: Pull & { conversation: Conversation },
@@ -47,9 +52,24 @@ export function exchangeOf(
   const inline = said.filter(({ thread }) => thread);
   const counts = ({ role }: Said): boolean =>
     role === "user" || role === "maintainer";
-  const labelledAt = (act: Act["kind"], label: LabelKind): string | undefined =>
-    acts.findLast(({ kind, what = "" }) =>
-      kind === act && kindsOf(what, moment.policy.labels).includes(label)
+  const isBot = botsIn(pull, moment.policy.bots);
+  /** A robot's label that only mirrors a review answers nothing in that review. */
+  const isEcho = ({ by, at }: Act): boolean => {
+    const cause = said.findLast((it) =>
+      it.role !== "robot" && !isAfter(it.at, at)
+    );
+    return isBot(by) && !!cause && cause.role !== "user" &&
+      cause.kind !== "comment" &&
+      compareTimes(at, cause.at) <= REACTION_MS && !isAfter(push.at, cause.at);
+  };
+  const labelledAt = (
+    kind: Act["kind"],
+    label: LabelKind,
+  ): string | undefined =>
+    acts.findLast((it) =>
+      it.kind === kind &&
+      kindsOf(it.what ?? "", moment.policy.labels).includes(label) &&
+      !isEcho(it)
     )?.at;
   const passedOnAt = latest([
     said.findLast((it) =>
@@ -69,6 +89,7 @@ export function exchangeOf(
     revivedAt: acts.findLast(({ kind, what = "" }) =>
       kind === "unlabelled" && /stale|rotten|inactiv/i.test(what)
     )?.at,
+    reopenedAt: acts.findLast(({ kind }) => kind === "reopened")?.at,
     pushedAt: push.at,
     pushedAfter: ({ commit, at }) =>
       commit ? !heads.includes(commit) : isAfter(push.at, at),
@@ -102,11 +123,14 @@ function saidOn(
     if (privileged || powerful.has(author.login)) return "maintainer";
     return contributor ? "contributor" : "stranger";
   };
-  return remarks.map((remark) => {
+  return remarks.map((remark, i) => {
     const role = roleOf(remark);
     const meaning = role === "robot"
       ? "nothing"
       : meaningOf(remark.body, { author: login, mine: role === "user", isBot });
-    return { ...remark, role, meaning };
+    const next = remarks[i + 1];
+    const refused = meaning === "merge" && next && isBot(next.author) &&
+      refusesOrder(next.body);
+    return { ...remark, role, meaning: refused ? "command" : meaning };
   });
 }

@@ -35,10 +35,14 @@ const KINDS: [LabelKind, RegExp][] = ([
   ],
   [
     "hold",
-    `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict)\\b|dnm$|(?:on )?hold$|blocked\\b|wip$|work in progress$`,
+    `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict| on )\\b|dnm$|(?:on )?hold(?: merge)?$|blocked\\b|wip$|work in progress$`,
   ],
 ] as const)
   .map(([kind, words]) => [kind, new RegExp(`^${PREFIX}(?:${words})`)]);
+
+/** What makes a hold the author's to lift. */
+const FLAW =
+  /^do not merge .*\b(?:invalid|contains|missing|note label needed)\b/;
 
 /** The user's own words come first. A `waiting` one also holds the merge. */
 export function kindsOf(
@@ -49,19 +53,25 @@ export function kindsOf(
     own.toLowerCase() === label.toLowerCase();
   if (you.some(isIt)) return ["author"];
   if (waiting.some(isIt)) return ["reviewers", "hold"];
-  const words = label.toLowerCase().replace(/:\w+:/g, "").split(/[^a-z\d]+/)
+  const words = label.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(
+    /:\w+:/g,
+    "",
+  ).split(/[^a-z\d]+/)
     .join(" ").trim();
   const kind = KINDS.find(([, pattern]) => pattern.test(words))?.[0];
+  if (kind === "hold" && FLAW.test(words)) return ["chore", "hold"];
   return kind ? [kind] : [];
 }
 
 /** The start of a title that marks unfinished work. */
 export function unfinishedIn(title: string): string | undefined {
-  const mark = "(?:wip|dnm|draft|do not merge|don'?t merge)";
-  return title.match(
-    new RegExp(
-      `^\\W*(?:wip\\b|${mark}(?=\\s*[:\\])-]))|[[(]${mark}[\\])]`,
-      "i",
-    ),
-  )?.[0].replace(/^\W+|\W+$/g, "");
+  const mark = "(?:wip|dnm|draft|work in progress|do not merge|don'?t merge)";
+  // In capitals, the words need no brackets.
+  return title.match(/(?<=^(?:\S+: )?)(?:WIP|DO NOT MERGE)\b/)?.[0] ??
+    title.match(
+      new RegExp(
+        `^\\W*(?:wip\\b|${mark}(?=\\s*[:\\])-]))|[[(]${mark}[\\])]`,
+        "i",
+      ),
+    )?.[0].replace(/^\W+|\W+$/g, "");
 }

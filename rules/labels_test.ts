@@ -22,7 +22,10 @@ const LABELS = {
     "ready-to-merge",
     "Needs Review",
   ],
+  "chore,hold": ["do-not-merge/invalid-commit-message"],
   hold: [
+    "DoNotMerge",
+    "hold-merge",
     "do-not-merge/hold",
     "DO NOT MERGE",
     "blocked-by-other-PR",
@@ -41,6 +44,7 @@ const LABELS = {
     "Author is Owner",
     "needs-triage",
     "not blocked",
+    "dont-land-on-v2.x",
     "not waiting for author",
     "docs: needs update",
     "no conflicts",
@@ -69,9 +73,12 @@ Deno.test("a title can mark unfinished work", () => {
     "[WIP] a",
     "Draft: a",
     "[Don't merge] a",
+    "DO NOT MERGE a",
+    "fix: WIP a",
+    "Work in progress: a",
     "Wipe the cache",
     "Draft a guide",
     "Do not merge adjacent spans",
   ];
-  assertEquals(titles.filter(unfinishedIn), titles.slice(0, 4));
+  assertEquals(titles.filter(unfinishedIn), titles.slice(0, 7));
 });

@@ -1,12 +1,16 @@
 // Whether a closing note says that the pull request went in by other means.
+import { anyOf } from "./phrases.ts";
 import { proseOf, sentencesOf } from "./sentences.ts";
 
 /** Words that say that other work took its place. */
 const REPLACED =
-  /supersed|supersee|instead|in favou?r|duplicate|not tak(?:e|ing)|no longer need/;
+  /supersed|supersee|instead(?! of (?!this|your|it))|in favou?r|duplicate|not tak(?:e|ing)|no longer need/;
 /** Words that say that it went somewhere else, or that its base went into it. */
-const ASTRAY =
-  /\b(?:(?:in|to|into) my|my own|an?other|other|different(?:ly)?|separate|similar|wrong|error|mistake|accident|else(?:where)?|in part)\b|\b(?:with|from) (?:the )?(?:latest )?(?:main|master|upstream|develop)\b/;
+const ASTRAY = new RegExp(
+  `\\b${anyOf`(?:in|to|into) my, my own, an?other, other, different(?:ly)?, separate, similar, alternative, a fix
+  wrong, error, mistake, accident, else(?:where)?, in part, applied (?:this|it) locally
+  (?:with|from) (?:the )?(?:latest )?(?:main|master|upstream|develop), merged in (?:main|master) to`}\\b`,
+);
 const COURTESY = /^(?:thank|sorry)[^,]*, /;
 /** A longer sentence is a paste, and costs time to read. */
 const MAX_SENTENCE = 500;
@@ -24,7 +28,7 @@ const OBJECT = `(?: (?:${THIS}|manually|upstream|internally|locally|by hand))*`;
 
 const MERGED = "merged|landed|cherry[- ]?picked";
 const APPLIED = `${MERGED}|applied|integrated`;
-const PUSHED = `${APPLIED}|committed|pushed`;
+const PUSHED = `${APPLIED}|committed|pushed|went in`;
 
 const AS_COMMIT =
   " (?:\\S+ ){0,4}?(?:in|as|as of|at|via|with) (?:commit )?\\S*?(?<![\\w/]{2}(?<!commit/))[\\da-f]{7,40}\\b";
@@ -35,7 +39,7 @@ const INTO_BRANCH =
 const CLAIMS = [
   ...[
     [`${PUSHED}|closed`, AS_COMMIT],
-    [PUSHED, INTO_BRANCH],
+    [PUSHED, `(?: [\\da-f]{7,40})?${INTO_BRANCH}`],
     [APPLIED, "(?:(?:\\W|:\\w+:)*$|[,:] | - | with | and )"],
     [MERGED, " \\(?(?:after|by|via|through|using)\\b"],
   ].map(([verbs, rest]) => `${OPENING}(?:${verbs})${OBJECT}${rest}`),

@@ -3,7 +3,9 @@
 // never dismissed.
 import {
   ADDRESSED,
+  APPEAL,
   APPROVAL,
+  CHORE,
   COMMANDS,
   CONCERN,
   CONDITION,
@@ -63,9 +65,11 @@ export function meaningOf(markdown: string, audience: Audience): Meaning {
   const meanings = new Set(partsOf(markdown, audience).map(([, it]) => it));
   if (audience.mine && meanings.has("promise")) {
     // The author's promise is all that they said, unless some is done or put off for good.
-    const more = DONE.test(markdown) || meanings.has("concern") ||
-      meanings.has("request");
-    meanings.delete(more ? "promise" : "unknown");
+    const more = DONE.test(markdown) || meanings.has("request") ||
+      proseOf(markdown).some((it) => /\?|\bbut\b/i.test(it));
+    for (
+      const it of more ? ["promise"] as const : ["concern", "unknown"] as const
+    ) meanings.delete(it);
     meanings.add("statement");
   }
   // A picture or a block of code alone may be the whole point.
@@ -112,15 +116,20 @@ function partsOf(markdown: string, audience: Audience): [string, Meaning][] {
       const toAuthor = named.includes(audience.author.toLowerCase());
       const toOthers = !audience.mine && named.length > 0 &&
         ADDRESSED.test(text);
-      aside = !toAuthor && (toOthers || aside);
-      return [sentence, aside ? "nothing" : sentenceMeaning(text, audience)];
+      const isAside = !toAuthor && (toOthers || aside);
+      // Thanks to somebody leave the floor with whoever had it.
+      aside = isAside && (aside || !/\bthank/.test(text));
+      if (isAside) return [sentence, "nothing"];
+      const asks = toAuthor && !audience.mine && text.endsWith("?") &&
+        ADDRESSED.test(text);
+      return [sentence, asks ? "request" : sentenceMeaning(text, audience)];
     });
   });
 }
 
 function commandOf(
   line: string,
-  { isBot, mine }: Audience,
+  { isBot, mine, author }: Audience,
 ): Meaning | undefined {
   const text = line.toLowerCase().replace(/"[^"]*"|`/g, "").trim();
   if (mine && READY.test(text)) return "hand_over";
@@ -129,18 +138,25 @@ function commandOf(
     ? isBot(first.replace(/^@|[:,]$/g, ""))
     : TO_ROBOT.test(text);
   const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
-  if (!addressed || prose.length > 3) return undefined;
-  return COMMANDS.find(([, pattern]) => pattern.test(text))?.[0] ?? "command";
+  const isPlea = first.startsWith("@") &&
+    /^(?:please|can|could)$/.test(rest[0]);
+  if (!addressed || (prose.length > 3 && !isPlea)) return undefined;
+  const [meaning] = COMMANDS.find(([, pattern]) => pattern.test(text)) ?? [];
+  const delegates = text.match(/=(\S+)/)?.[1].split(/[,@]/);
+  const isOthers = meaning === "delegate" && delegates &&
+    !delegates.includes(author.toLowerCase());
+  return meaning && !isOthers ? meaning : "command";
 }
 
 function sentenceMeaning(sentence: string, { mine }: Audience): Meaning {
   const text = sentence.replace(MENTION, "").replace(HARMLESS, "").trim();
+  if (!mine && APPEAL.test(text)) return "nothing";
   if (REQUEST.test(text)) return "request";
   if (mine && PROMISE.test(text) && !text.includes("?")) return "promise";
   if (!mine && NOT_YOUR_FAILURE.test(text)) return "nothing";
   if (CONCERN.test(text)) return "concern";
   if (PROMISE.test(text)) {
-    return /\bif you\b/.test(text) ? "request" : "promise";
+    return CHORE.test(text) ? "request" : "promise";
   }
   if (APPROVAL.test(text) && CONDITION.test(text)) return "request";
   const clauses = text.split(/[,;–—]| - /)

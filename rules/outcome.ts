@@ -43,9 +43,11 @@ export function closedOutcome(
   );
   const claim = ({ body }: Remark): string | undefined => claimIn(body, number);
 
-  // Somebody may land it and leave the closing to its author.
+  // Somebody may land it and leave the closing to its author. An author who
+  // did not close it spoke of their own branch.
   const proof = notes.findLast((it) =>
-    compareTimes(it.at, at) >= -DAY && claim(it)
+    compareTimes(it.at, at) >= -DAY && claim(it) &&
+    (it.author.login !== pull.author || by === pull.author)
   );
   const note = proof ??
     notes.findLast((it) => it.author.login === by && near(it.at, HOUR)) ??

@@ -41,6 +41,9 @@ const NOTES = {
     "Lovely, merged after a tidy-up.",
     "I reworded the message and pushed it to main.",
     "Cherry-picked :tada:",
+    "Merged 3f2a1bc into main.",
+    "It went in as 3f2a1bc.",
+    "Merged in 3f2a1bc, with a set instead of the array.",
     "Thanks for fixing #12, merged as 3f2a1bc with a different title",
     "Right, these were merged (via the mirror).",
     "It shows as closed, but it did get merged.",
@@ -56,6 +59,11 @@ const NOTES = {
     "Closing, a fix was merged in 3f2a1bc.",
     "This PR was closed via https://ci.example/runs/1234567890",
     "Merged by accident",
+    "Pushed a fix in 3f2a1bc",
+    "We merged an alternative in 3f2a1bc",
+    "I applied it locally, and nothing starts.",
+    "Merged in main to get the new tests",
+    "Merged 3f2a1bc instead of this",
     "I solved it differently, pushed as 3f2a1bc",
     "I merged it with master",
     "This is merged, right?",
@@ -109,6 +117,14 @@ Deno.test("a stranger's word, an old note and a reverted label prove nothing", (
       by: "mia",
     });
   }
+});
+
+Deno.test("the author's word counts only if they closed it", () => {
+  const comments = [note("Applied, thanks!", "ada")];
+  assertEquals(
+    ["ada", "mia"].map((by) => close({ by, comments }).outcome.kind),
+    ["landed", "closed"],
+  );
 });
 
 Deno.test("only a commit that claims to be it is looked for on the default branch", () => {

@@ -78,7 +78,7 @@ export function settleFacts(
     canMerge = before?.canMerge,
     admin = before?.admin,
   } = pull;
-  const ci = ciOf(pull.status ?? {}, !!canMerge) ??
+  const ci = ciOf(pull.status ?? {}, !!canMerge, sameHead?.ci) ??
     (!status.rollup || status.rollup === sameHead?.rollup
       ? sameHead?.ci
       : undefined);

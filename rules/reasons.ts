@@ -45,7 +45,7 @@ export const REASONS: Row[] = [
     test: ({ draft, talk: { drafted } }) =>
       draft && drafted &&
       {
-        text: `${drafted.name} made it a draft: mark it ready when it is`,
+        text: `${drafted.name} made it a draft`,
         id: `drafted:${drafted.at}`,
         at: drafted.at,
       },
