@@ -6,6 +6,7 @@ import {
   assertMatch,
   assertStringIncludes,
 } from "@std/assert";
+import { join } from "@std/path";
 import manifest from "./deno.json" with { type: "json" };
 import { sleep } from "./model/time.ts";
 import {
@@ -225,6 +226,20 @@ endToEnd(
       stdout,
       /a\/b#1[^]*Nothing is remembered.*--allow-write="\$HOME\/.dsh\/pr-watch"/,
     );
+  },
+);
+
+endToEnd(
+  "a link out of the allowed folder names its target",
+  async (server) => {
+    const target = join(server.home, "synced.json");
+    await Deno.writeTextFile(target, '{"version":2,"pullRequests":{}}');
+    await Deno.mkdir(stateDirOf(server), { recursive: true });
+    await Deno.symlink(target, join(stateDirOf(server), "snapshot.json"));
+    const { stderr } = await run(deno(copied(server), ...tightFlags(server)), {
+      env: server.env,
+    });
+    assertMatch(stderr, /link to .*synced.json. Add that file's folder/);
   },
 );
 

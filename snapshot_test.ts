@@ -242,6 +242,32 @@ for (const [name, [sound, damaged]] of Object.entries(DAMAGE)) {
   });
 }
 
+test("damage to what was heard loses no comment, and is named offline too", async ({ world, check, news, write, files }) => {
+  const pull = world.open("a/b", "A");
+  pull.comment("zed", "Old");
+  await check();
+  const stored = JSON.parse(files()["snapshot.json"]);
+  stored.pullRequests[pull.key].heard.ids = 7;
+  write("snapshot.json", JSON.stringify(stored));
+  assertMatch((await check({ offline: true })).notices[0], /unreadable value/);
+  pull.comment("zed", "New");
+  assertEquals([await news(), await news()], [["comment a/b#1"], []]);
+});
+
+test("an unknown field of a report that waits for a reader is kept", async ({ world, check, write, files }) => {
+  await check({ reader: "cron" });
+  world.open("a/b", "A");
+  await check();
+  const stored = JSON.parse(files()["snapshot.json"]);
+  stored.readers[0].inbox[0].later = true;
+  write("snapshot.json", JSON.stringify(stored));
+  await check();
+  assertEquals(
+    JSON.parse(files()["snapshot.json"]).readers[0].inbox[0].later,
+    true,
+  );
+});
+
 test("a link is written through, and a dangling one refused", async ({ world, check, news, snapshotPath, stateDir }) => {
   const pull = world.open("a/b", "A");
   await check();

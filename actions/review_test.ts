@@ -275,6 +275,17 @@ test("an issue is also shared with a stranger's open work, or the user's merged 
   ]]);
 });
 
+test("one that joins by its issue brings its duplicate along", async ({ world, options }) => {
+  for (const closes of [[90], []]) {
+    world.open("a/b", "Retry uploads", { paths: ["up.ts"], closes });
+    world.open("a/b", "Trim names", { paths: ["name.ts"], closes });
+  }
+  assertEquals(
+    (await review(options)).duplicates.map(({ keys }) => keys.length),
+    [4],
+  );
+});
+
 test("of a chain of issues, the one that closes them all is kept", async ({ world, options }) => {
   world.open("a/b", "One", { paths: ["a.ts"], closes: [90] });
   world.open("a/b", "Two", { paths: ["b.ts"], closes: [90, 91] });

@@ -99,11 +99,12 @@ export async function recall(config: Config): Promise<Snapshot> {
   if (!config.paths) throw permissionDenied();
   const main = config.paths.snapshot;
   const host = config.hostChosen ? config.hostname : undefined;
-  const { path, snapshot, flaw, salvaged } = await recentAccounts(main)
+  const loaded = await recentAccounts(main)
     .then((all) =>
       loadAccount(main, all.find((it) => !host || it.host === host))
     )
     .catch(explain(config, []));
+  const { path, snapshot, flaw, salvaged } = loaded;
   if (flaw && !salvaged) {
     throw new PrWatchError(
       "snapshot_unusable",
@@ -111,7 +112,9 @@ export async function recall(config: Config): Promise<Snapshot> {
         "a copy of it and starts afresh.",
     );
   }
-  return host && isOfOtherHost(snapshot, host) ? emptySnapshot() : snapshot;
+  if (host && isOfOtherHost(snapshot, host)) return emptySnapshot();
+  const damage = flaw ? [await reportFlaw(loaded, false)] : [];
+  return { ...snapshot, notices: [...damage, ...snapshot.notices ?? []] };
 }
 
 /**

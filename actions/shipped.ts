@@ -2,7 +2,7 @@
 // needs no earlier check, and it consumes nothing.
 import * as z from "zod";
 import type { Config } from "../disk/config.ts";
-import { prove } from "../fetch/releases.ts";
+import { prove } from "../fetch/proofs.ts";
 import type { Client } from "../github/client.ts";
 import { hiddenNotices, Listing } from "../github/listing.ts";
 import { readPulls, withOutcomes } from "../github/pulls.ts";
@@ -114,7 +114,7 @@ async function list(
       }
       : []
   );
-  const [{ proofs, complete }, cited] = await Promise.all([
+  const [{ proofs, notices }, cited] = await Promise.all([
     prove(
       client,
       wentIn.flatMap(({ commit, ...it }) =>
@@ -140,7 +140,7 @@ async function list(
         ...finished.hidden(start),
         ...found.filter((it): it is Refusal => !isPull(it)),
       ], isIgnored),
-      ...complete ? [] : ["Some releases could not be looked up."],
+      ...notices,
     ],
   };
 }

@@ -28,6 +28,9 @@ test("the verdict goes by whose match is open or merged", async ({ world, option
 
 test("the user's own is found while the search index lags", async ({ world, options, github }) => {
   world.open("a/b", TITLE);
+  for (let i = 0; i < 100; i++) {
+    world.open("a/b", "Newer", { author: actor("zed") });
+  }
   const body = JSON.stringify({
     data: { viewer: actor("ada"), s0: { nodes: [] } },
   });
@@ -203,3 +206,15 @@ for (
     assertEquals([verdict, notices.length], ["unsure", 1]);
   });
 }
+
+test("one pull request that times out hides no other", async ({ world, options, github }) => {
+  using _ = skipPauses();
+  github.timeout = 1000;
+  const bad = world.open("a/b", "Uploads are slow", { author: actor("yan") });
+  world.open("a/b", TITLE, { author: actor("zed") });
+  github.deny = (name, source) =>
+    name === "PullRequest.body" && source === bad && "HANG";
+  const { verdict, notices } = await similar({ ...options, ...plan });
+  assertEquals(verdict, "exists");
+  assertStringIncludes(notices.join(), "Cannot read all of a/b#1");
+});

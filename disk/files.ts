@@ -1,6 +1,12 @@
 // Reading and writing the JSON files of the state folder.
 import fs from "node:fs/promises";
-import { hasCode, mebibytes, PrWatchError, tooLarge } from "../model/errors.ts";
+import {
+  hasCode,
+  isNotCapable,
+  mebibytes,
+  PrWatchError,
+  tooLarge,
+} from "../model/errors.ts";
 import { oneLine } from "../model/text.ts";
 import { sleep } from "../model/time.ts";
 
@@ -23,12 +29,20 @@ export async function exists(path: string): Promise<boolean> {
 export async function followLink(path: string): Promise<string> {
   const info = await fs.lstat(path).catch(ifMissing);
   if (!info?.isSymbolicLink()) return path;
-  const target = await fs.realpath(path).catch(ifMissing);
+  const named = oneLine(await fs.readlink(path));
+  const target = await fs.realpath(path).then(async (
+    it,
+  ) => (await fs.stat(it), it)).catch((error) => {
+    if (!isNotCapable(error)) return ifMissing(error);
+    throw new PrWatchError(
+      "permission_denied",
+      `${path} is a link to ${named}. Add that file's folder to Deno's --allow-read and --allow-write.`,
+    );
+  });
   if (target) return target;
-  const missing = oneLine(await fs.readlink(path));
   throw new PrWatchError(
     "snapshot_unusable",
-    `${path} is a link to ${missing}, which does not exist. ` +
+    `${path} is a link to ${named}, which does not exist. ` +
       "Bring that file back, or remove the link to start afresh.",
   );
 }

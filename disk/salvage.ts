@@ -39,6 +39,10 @@ function mend(root: Record<string, unknown>, path: string[]): void {
   const name = path.at(-1) ?? "";
   if (Array.isArray(holder)) return void holder.splice(Number(name), 1);
   if (!isRecord(holder)) return;
+  // Without the ids of what was heard, new remarks would pass for old.
+  if (path.at(-2) === "heard" && name !== "lastRemarks") {
+    return mend(root, path.slice(0, -1));
+  }
   const value = holder[name];
   const standIn = standInFor(name, holder, path, root);
   if (standIn !== undefined && standIn !== value) holder[name] = standIn;
@@ -63,6 +67,8 @@ function standInFor(
       return entries.length
         ? latest(entries.map(({ updatedAt }) => time.safeParse(updatedAt).data))
         : undefined;
+    case "heard":
+      return { until: time.safeParse(holder.updatedAt).data ?? EPOCH };
     case "from":
       return holder.floor;
     case "floor":

@@ -33,9 +33,11 @@ export function keepUnknown(
   ]);
 }
 
-/** An object is found again by its id or its name, or else as itself. */
+/** An object is found again by its id, its name or its time, or else as itself. */
 function identityOf(value: unknown): unknown {
-  return isRecord(value) ? value.id ?? value.name ?? value : undefined;
+  return isRecord(value)
+    ? value.id ?? value.name ?? value.reportedAt ?? value
+    : undefined;
 }
 
 function placesIn(container: object): Map<unknown, string> {

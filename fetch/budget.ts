@@ -8,6 +8,7 @@ import {
   type Want,
 } from "../github/fields.ts";
 import type { Meter } from "../github/meter.ts";
+import type { Troubles } from "../github/troubles.ts";
 import { append, chunk, sum } from "../model/collections.ts";
 import { numberOf } from "../model/keys.ts";
 import type { Entry, Tracked } from "../model/snapshot.ts";
@@ -47,6 +48,7 @@ const LINGERING_CHECKS = 5;
 /** What the first wave reads by id, and whether that is every open entry. */
 export function planProbes(
   entries: Tracked[],
+  troubles: Troubles,
   moment: Moment,
 ): { wants: Want[]; complete: boolean } {
   const { scan, isIgnored } = moment;
@@ -80,6 +82,12 @@ export function planProbes(
       moment,
     )
   ) append(extras, id, "revert");
+  // A close that was told without its timeline may yet prove to be a landing.
+  for (const { id, ending } of troubles.among(known)) {
+    if (ending?.outcome?.kind === "closed") {
+      extras.set(id, ["pulse", ...ENDING]);
+    }
+  }
   for (const { id } of probes) extras.delete(id);
 
   const wants = [

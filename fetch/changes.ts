@@ -97,7 +97,7 @@ async function firstWave(
 ): Promise<Discovery> {
   const { scan, policy, isIgnored } = moment;
   const entries = tracked.filter(({ key }) => !isIgnored(key));
-  const { wants, complete } = planProbes(entries, moment);
+  const { wants, complete } = planProbes(entries, client.troubles, moment);
   const keys = entries.filter(({ id }) => !id).map(({ key }) => key);
   const probesCoverAll = scan && !scan.hidden && complete && !keys.length &&
     !policy.ignoreRepos.length;
@@ -108,7 +108,7 @@ async function firstWave(
     discovery.start(
       !probesCoverAll,
       latest,
-      planReleases(entries, latest, moment),
+      planReleases(entries, latest, client.troubles, moment),
     ),
     readPulls(client, wants, {
       ...probesCoverAll ? { late: LISTING_MS } : { lanes: LANES - 1 },

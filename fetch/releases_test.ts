@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { OUTAGES } from "../testing/fake_github.ts";
-import { hurry, type Rig, test } from "../testing/harness.ts";
+import { hurry, type Rig, simulateTime, test } from "../testing/harness.ts";
 
 /** A repository in which the user's merge was just reported. */
 async function merged({ world, check }: Rig) {
@@ -73,7 +73,7 @@ for (const [name, impair] of Object.entries(FAULTS)) {
     impair(rig.github);
     const { deltas, notices } = await rig.check();
     assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
-    assertMatch(notices.join(), /releases could not be looked up/);
+    assertMatch(notices.join(), /releases of a\/b.* could not be looked up/);
     rig.github.deny = rig.github.fault = undefined;
     assertEquals(await tags(rig), [["v1", false]]);
   });
@@ -166,3 +166,29 @@ test("what was merged in the month before the first check is followed", async ({
     "comment a/b#3",
   ], []]);
 });
+
+for (const field of ["releases", "ref"]) {
+  test(`a repository whose ${field} times out holds up no other`, async ({ world, check, news, github }) => {
+    const pulls = [world.open("a/b", "A"), world.open("c/d", "B")];
+    await check();
+    for (const pull of pulls) pull.merge();
+    await check();
+    for (const { repository } of pulls) repository.release("v1");
+    github.deny = (name, source) =>
+      name === `Repository.${field}` && source === pulls[0].repository &&
+      "HANG";
+    using _ = simulateTime(github);
+    const { deltas, notices } = await check();
+    assertEquals([deltas.map(({ key }) => key), notices], [["c/d#1"], [
+      "The releases of a/b could not be looked up.",
+    ]]);
+    const start = performance.now();
+    assertEquals(await news(), []);
+    assert(performance.now() - start < 15_000);
+    github.deny = undefined;
+    assertEquals([await news(), (await check()).notices], [
+      ["released a/b#1"],
+      [],
+    ]);
+  });
+}

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { groupBy, sum } from "../model/collections.ts";
 import type { Refusal } from "../model/pull.ts";
-import { type Client, LANES } from "./client.ts";
+import { type Caution, type Client, LANES } from "./client.ts";
 import type { Draft, Query } from "./query.ts";
 import { refusalOf } from "./reply.ts";
 
@@ -55,6 +55,7 @@ export async function askInBatches<T, R>(
   client: Client,
   batches: T[][],
   write: (batch: T[], draft: Draft) => Query<R[]>,
+  caution?: Caution,
 ): Promise<R[]> {
   const drain = async (items: T[]): Promise<R[]> => {
     const results: R[] = [];
@@ -65,7 +66,7 @@ export async function askInBatches<T, R>(
         ...await client.ask((draft) => {
           size = draft.isLast ? 1 : draft.shrink(most);
           return write(rest.slice(0, size), draft);
-        }),
+        }, caution),
       );
     }
     return results;
@@ -92,6 +93,7 @@ export async function lookUp<T, V>(
   client: Client,
   items: T[],
   { name, cost, field, schema }: Lookup<T, V>,
+  caution?: Caution,
 ): Promise<Map<T, Answer<V>>> {
   const slot = schema.nullable();
   const write = (batch: T[], draft: Draft): Query<[T, Answer<V>][]> => ({
@@ -112,5 +114,5 @@ export async function lookUp<T, V>(
     },
   });
   const batches = deal(items, cost, LANES);
-  return new Map(await askInBatches(client, batches, write));
+  return new Map(await askInBatches(client, batches, write, caution));
 }

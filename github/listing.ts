@@ -16,6 +16,7 @@ import type { Write } from "./query.ts";
 import { refusalOf } from "./reply.ts";
 import { coreNode, pageInfo, pullNode, repoName } from "./schema.ts";
 import { toFound, UNANSWERED } from "./slots.ts";
+import { CORE_ASPECT } from "./troubles.ts";
 
 /** Open ones go by creation, which no update can reorder between two pages. */
 export const FILTERS = {
@@ -112,7 +113,7 @@ export class Listing {
   ): Write<ListPage> {
     const name = this.#name;
     return (draft) => {
-      const bare = draft.attempt > 0 || troubles.spoilListings;
+      const bare = draft.attempt > 0 || troubles.spoil(CORE_ASPECT);
       const aspects = bare ? [] : [...this.#aspects, ...extra];
       const stub = draft.attempt < 2
         ? "id number repository { nameWithOwner }"

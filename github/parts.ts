@@ -95,7 +95,10 @@ export async function readInParts(
     const unread = aspects.filter((it) => !read.includes(it));
     const pieces = own.map(({ answer }) => answer).filter(isPull);
     found.set(id, withGaps(pieces.reduce(overlay, core), unread));
-    const silent = own.filter(({ answer }) => isSilence(answer));
+    // An error is cheap to meet again, but a close waits only once for its timeline.
+    const silent = own.filter(({ answer, aspects }) =>
+      isSilence(answer) || (hasFailed(answer) && aspects.includes("ending"))
+    );
     const slow = silent.flatMap((it) => it.aspects).filter((it) =>
       unread.includes(it)
     );

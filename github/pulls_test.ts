@@ -184,3 +184,38 @@ test("a close is told in the end, though its timeline never can be read", async 
     "closed a/b#1",
   ], []]);
 });
+
+for (const fault of ["HANG", "INTERNAL"]) {
+  test(`a close is told though its timeline gives ${fault}, and the landing later`, async ({ world, check, news, github }) => {
+    const pull = world.open("a/b", "A");
+    await check();
+    pull.close("mia", world.oid());
+    github.deny = (name) => name === "PullRequest.timelineItems" && fault;
+    using _ = simulateTime(github);
+    assertEquals([...await news(), ...await news(), ...await news()], [
+      "closed a/b#1",
+    ]);
+    github.deny = undefined;
+    assertEquals([await news(), await news()], [["landed a/b#1"], []]);
+  });
+}
+
+test("one that times out holds up no other of a snapshot without ids", async ({ world, check, github, write }) => {
+  const pulls = Array.from({ length: 20 }, () => world.open("a/b", "A"));
+  const pullRequests = Object.fromEntries(
+    pulls.map((
+      { key, url, title, createdAt, updatedAt },
+    ) => [key, { url, title, state: "OPEN", createdAt, updatedAt }]),
+  );
+  write(
+    "snapshot.json",
+    JSON.stringify({ version: 1, lastCheck: world.time, pullRequests }),
+  );
+  github.deny = (name, source) =>
+    name === "PullRequest.title" && source === pulls[0] && "HANG";
+  using _ = simulateTime(github);
+  const { counts, notices } = await check();
+  assertEquals([counts.unknown, notices], [1, [
+    "Cannot read a/b#1 (GitHub gives no answer for it).",
+  ]]);
+});

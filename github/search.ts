@@ -5,9 +5,10 @@ import { chunk, sum, uniqueBy } from "../model/collections.ts";
 import { inRepos, numberOf, repoOf } from "../model/keys.ts";
 import { isPull, type Pull, type Refusal } from "../model/pull.ts";
 import { askInBatches, lookUp } from "./batch.ts";
-import { Client, LANES } from "./client.ts";
+import { type Client, LANES } from "./client.ts";
 import { isUnanswered } from "./failures.ts";
 import { CORE_COST, fieldsOf } from "./fields.ts";
+import { readPulls } from "./pulls.ts";
 import type { Draft, Query } from "./query.ts";
 import { refusalOf } from "./reply.ts";
 import { repositoryField } from "./repository.ts";
@@ -31,13 +32,26 @@ const MAX_CLOSERS = 20;
 
 const listSchema = z.object({ nodes: z.array(z.unknown()) });
 
+type List = z.infer<typeof listSchema>;
+
+const stubSchema = z.strictObject({ id: z.string() });
+
+/** One pull request can fail a whole list, so a retry asks only for ids. */
 function nodesField(draft: Draft): string {
-  return `nodes { ... on PullRequest { ${fieldsOf(["body"], draft)} } }`;
+  const fields = draft.attempt ? "id" : fieldsOf(["body"], draft);
+  return `nodes { ... on PullRequest { ${fields} } }`;
 }
 
 /** What is no readable pull request, such as an issue, is passed over. */
-function pullsIn({ nodes }: z.infer<typeof listSchema>): Pull[] {
-  return toFound(nodes, [], []).filter(isPull);
+async function pullsIn(client: Client, { nodes }: List): Promise<Pull[]> {
+  const whole = toFound(nodes, [], []).filter(isPull);
+  if (whole.length) return whole;
+  const ids = nodes.flatMap((it) => stubSchema.safeParse(it).data?.id ?? []);
+  const read = await readPulls(
+    client,
+    ids.map((id) => ({ id, aspects: ["body"] })),
+  );
+  return ids.map((id) => read.get(id)).filter(isPull);
 }
 
 /**
@@ -51,10 +65,20 @@ export async function search(
   grouped = false,
 ): Promise<Map<Search, Pull[] | undefined>> {
   const size = Math.min(Math.ceil(all.length / LANES), SEARCHES_A_REQUEST);
-  const answers = await askInBatches(
+  const pages = await askInBatches(
     client,
     chunk(all, size),
     (batch, draft) => writeSearches(batch, grouped, draft),
+  );
+  const answers = await Promise.all(
+    pages.map(async ([asked, page]): Promise<Answered> => {
+      if (!page) return { asked, strayed: false };
+      const isInRepo = inRepos([asked.repo]);
+      const pulls = (await pullsIn(client, page)).filter(({ key }) =>
+        isInRepo(key)
+      );
+      return { asked, pulls, strayed: pulls.length < page.nodes.length };
+    }),
   );
   const strayed = answers.filter((it) => it.strayed).map(({ asked }) => asked);
   const again = grouped || !strayed.length
@@ -76,7 +100,7 @@ function writeSearches(
   searches: Search[],
   grouped: boolean,
   draft: Draft,
-): Query<Answered[]> {
+): Query<[Search, List | null][]> {
   return {
     name: "Search",
     cost: CORE_COST * sum(searches.map(({ most }) => most)),
@@ -86,13 +110,10 @@ function writeSearches(
       ) { ${nodesField(draft)} }`
     ).join(" "),
     read: ({ data }) =>
-      searches.map((asked, i) => {
-        const page = listSchema.nullable().parse(data[`s${i}`]);
-        if (!page) return { asked, strayed: false };
-        const isInRepo = inRepos([asked.repo]);
-        const pulls = pullsIn(page).filter(({ key }) => isInRepo(key));
-        return { asked, pulls, strayed: pulls.length < page.nodes.length };
-      }),
+      searches.map((
+        asked,
+        i,
+      ) => [asked, listSchema.nullable().parse(data[`s${i}`])]),
   };
 }
 
@@ -121,18 +142,19 @@ export async function readNewest(
     cost: () => CORE_COST * most,
     field: (repo, draft) =>
       `${repositoryField(repo, draft)} { nameWithOwner
-        pullRequests(first: ${draft.shrink(most)},
+        pullRequests(first: ${most},
           orderBy: { field: CREATED_AT, direction: DESC }
         ) { ${nodesField(draft)} } }`,
     schema: z.object({ nameWithOwner: repoName, pullRequests: listSchema }),
   });
-  return value
-    ? {
-      name: value.nameWithOwner,
-      pulls: pullsIn(value.pullRequests),
-      isWhole: !refusal,
-    }
-    : refusal ?? refusalOf(undefined);
+  if (!value) return refusal ?? refusalOf(undefined);
+  const pulls = await pullsIn(client, value.pullRequests);
+  const whole = pulls.filter(({ gaps }) => !gaps);
+  return {
+    name: value.nameWithOwner,
+    pulls,
+    isWhole: !refusal && whole.length === value.pullRequests.nodes.length,
+  };
 }
 
 /** By an issue's key, the pull requests that close it, if GitHub says. */
@@ -159,8 +181,13 @@ export async function readClosers(
     if (!isUnanswered(error)) throw error;
     return [];
   });
-  return new Map([...answers].map(([key, { value }]) => {
-    const closers = value?.issue?.closers;
-    return [key, closers ? pullsIn(closers) : undefined];
-  }));
+  return new Map(
+    await Promise.all([...answers].map(async ([key, { value }]) => {
+      const closers = value?.issue?.closers;
+      return [
+        key,
+        closers ? await pullsIn(client, closers) : undefined,
+      ] as const;
+    })),
+  );
 }

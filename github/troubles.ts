@@ -1,15 +1,19 @@
-// The pull requests on which GitHub gives no answer. Remembering them keeps
+// The pull requests and repositories on which GitHub gives no answer. Remembering them keeps
 // their timeouts away from all the others.
 import type { Trouble } from "../model/pull.ts";
 
 /** Stands for the scalars, without which nothing can be read. */
 export const CORE_ASPECT = "core";
 
+/** Of a repository, whose name is then the id: its releases and their history. */
+export const RELEASES_ASPECT = "releases";
+
 export class Troubles {
   /** Whether GitHub has answered for any pull request in this run. */
   answered = false;
   #aspects: Map<string, string[]>;
   #met = new Set<string>();
+  #cleared = new Set<string>();
   #trials = new Map<string, Promise<unknown>>();
   #running = new Set<Promise<unknown>>();
   #timeouts = 0;
@@ -26,9 +30,9 @@ export class Troubles {
       .map(([id, aspects]) => ({ id, aspects }));
   }
 
-  /** Whether one would fail any listing that shows more than its id. */
-  get spoilListings(): boolean {
-    return [...this.#aspects.values()].some((it) => it.includes(CORE_ASPECT));
+  /** Whether a list that asks this of all its items could meet a trouble. */
+  spoil(aspect: string): boolean {
+    return [...this.#aspects.values()].some((it) => it.includes(aspect));
   }
 
   /** What may fail of it: empty where that is not known yet. */
@@ -64,17 +68,23 @@ export class Troubles {
       this.#trials.set(id, run);
     }
     await this.#trials.get(id);
+    // Another reader may have cleared it before this one came to suspect it.
+    if (this.#cleared.has(id) && this.#aspects.get(id)?.includes(CORE_ASPECT)) {
+      this.#aspects.delete(id);
+    }
   }
 
   /** One that failed by itself gets no trial in this run. */
   record(id: string, aspects: string[], isProven: boolean): void {
     this.#aspects.set(id, aspects);
+    if (isProven) this.#cleared.delete(id);
     if (isProven && !this.#trials.has(id)) {
       this.#trials.set(id, Promise.resolve());
     }
   }
 
   clear(id: string): void {
+    this.#cleared.add(id);
     this.#aspects.delete(id);
   }
 }

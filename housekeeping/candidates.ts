@@ -1,8 +1,9 @@
 // Reads the pull requests that a plan may repeat: many thinly, then the likely
 // ones with their files, and the best with how they ended.
-import { Client } from "../github/client.ts";
+import type { Client } from "../github/client.ts";
 import { unavailable } from "../github/failures.ts";
 import { type Aspect, ENDING } from "../github/fields.ts";
+import { Listing } from "../github/listing.ts";
 import { readPulls } from "../github/pulls.ts";
 import {
   MAX_WORDS,
@@ -19,7 +20,10 @@ import { listSome } from "../model/text.ts";
 import { DAY, shift } from "../model/time.ts";
 import { type Ranked, ranker } from "./ranking.ts";
 import { keywords, profile, type Work } from "./similarity.ts";
+
 const NEWEST = 100;
+/** The user's own newest, which a lagging search must not hide. */
+const OWN = 30;
 const RESULTS = 50;
 /** One search looks only this far back, so that old work cannot crowd it. */
 const RECENT_DAYS = 180;
@@ -40,10 +44,12 @@ export async function findCandidates(
 ): Promise<Candidates> {
   const { repo, text: title, file: files, issue } = args;
   const issues = issue ? [`${repo}#${issue}`] : [];
+  const own = new Listing("open", ["body"]);
   const [newest, results, closers] = await Promise.all([
     readNewest(client, repo, NEWEST),
     search(client, searchesFor(repo, title, now)),
     readClosers(client, issues),
+    own.read(client, () => own.found.length > 0, OWN),
   ]);
   if ("code" in newest) {
     throw new PrWatchError(
@@ -64,6 +70,7 @@ export async function findCandidates(
   const pulls = [
     ...(linked ?? []).map((it) => ({ ...it, issues })),
     ...newest.pulls,
+    ...own.pulls,
     ...found.flat(),
   ];
   return {

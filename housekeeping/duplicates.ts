@@ -133,7 +133,7 @@ function linksIn(pulls: Detailed[]): Link[] {
 
 /**
  * Grows clusters from the strongest pairs. A joiner must match both seeds, or
- * close the same issue as a member.
+ * close the same issue as a member, and then brings its own duplicates along.
  */
 function cluster(links: Link[]): Node[][] {
   const same = (a: Node, b: Node): boolean => isSame(a.profile, b.profile);
@@ -146,20 +146,21 @@ function cluster(links: Link[]): Node[][] {
   const taken = new Set<Node>();
   return strong.flatMap(({ ends: seeds }) => {
     if (seeds.some((seed) => taken.has(seed))) return [];
-    const members = [...seeds];
+    const tied = shareIssue(seeds[0].profile, seeds[1].profile);
+    /** Each member, with those that whoever joins through it has to match. */
+    const members = new Map(seeds.map((it) => [it, tied ? [it] : seeds]));
     for (const seed of seeds) taken.add(seed);
-    for (const member of members) {
+    for (const [member, models] of members) {
       for (const next of neighbours.get(member) ?? []) {
         if (taken.has(next)) continue;
-        if (
-          !shareIssue(member.profile, next.profile) &&
-          !seeds.every((it) => same(it, next))
-        ) continue;
+        if (shareIssue(member.profile, next.profile)) members.set(next, [next]);
+        else if (models.every((it) => same(it, next))) {
+          members.set(next, models);
+        } else continue;
         taken.add(next);
-        members.push(next);
       }
     }
-    return [members];
+    return [[...members.keys()]];
   });
 }
 

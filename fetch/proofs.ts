@@ -1,0 +1,222 @@
+// Proves which release first has each commit. A repository on which GitHub
+// fails is named and remembered, and holds up no other.
+import type { Client } from "../github/client.ts";
+import { isUnanswered } from "../github/failures.ts";
+import type { Want } from "../github/fields.ts";
+import { readPulls } from "../github/pulls.ts";
+import { readReleases, type ReleaseList } from "../github/releases.ts";
+import { COMPARE_COST, contains } from "../github/repository.ts";
+import { RELEASES_ASPECT } from "../github/troubles.ts";
+import { defined, groupBy } from "../model/collections.ts";
+import { PrWatchError } from "../model/errors.ts";
+import { repoOf } from "../model/keys.ts";
+import { type Found, isPull, type Proof } from "../model/pull.ts";
+import { listSome } from "../model/text.ts";
+import { isAfter, latest } from "../model/time.ts";
+import {
+  proofOf,
+  reachesBack,
+  releasesToAsk,
+  type Unreleased,
+} from "../rules/release.ts";
+import { BUDGET } from "./budget.ts";
+
+/** Releases asked about at once for one commit; the first is usually it. */
+const RELEASES_A_WAVE = 5;
+/** How many repositories may fail by themselves before the rest wait. */
+const MOST_FAILURES = 4;
+const CAUTION = { tries: 2 };
+
+/** A commit that no release is known to contain. */
+export interface Merge extends Unreleased {
+  id: string;
+  key: string;
+  commit: string;
+}
+
+/** By id, what is proven about each merge. What is left unproven has a notice. */
+export async function prove(
+  client: Client,
+  merges: Merge[],
+  known: ReleaseList[] = [],
+  onRead?: (wants: Want[], found: Map<string, Found>) => void,
+): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
+  const { troubles } = client;
+  const proofs: Record<string, Proof> = {};
+  const settled = new Set<string>();
+  const attempt = async (repos: Repo[]): Promise<boolean> => {
+    try {
+      const own = repos.flatMap(({ merges }) => merges);
+      const result = await proveTogether(client, own, known, onRead);
+      Object.assign(proofs, result.proofs);
+      for (const id of result.settled) settled.add(id);
+      for (const { id } of repos) troubles.clear(id);
+      return true;
+    } catch (error) {
+      if (!(error instanceof PrWatchError)) throw error;
+      if (!isUnanswered(error)) return false;
+      for (const { id } of repos) {
+        troubles.record(id, [RELEASES_ASPECT], repos.length === 1);
+      }
+      return false;
+    }
+  };
+  const tryAlone = (repos: Repo[]): Promise<unknown> =>
+    Promise.all(
+      troubles.among(repos).map((it) =>
+        troubles.tryOnce(it.id, MOST_FAILURES, async () =>
+          Number(!await attempt([it])))
+      ),
+    );
+
+  const repos = [...groupBy(merges, ({ key }) => repoOf(key))].map((
+    [id, merges],
+  ) => ({ id, merges }));
+  const sound = repos.filter(({ id }) => !troubles.of(id));
+  await Promise.all([
+    tryAlone(repos),
+    attempt(sound).then(() => tryAlone(sound)),
+  ]);
+  const unread = repos.filter(({ merges }) =>
+    merges.some(({ id }) => !settled.has(id))
+  );
+  const names = listSome(unread.map(({ id }) => id), 5);
+  return {
+    proofs,
+    notices: names ? [`The releases of ${names} could not be looked up.`] : [],
+  };
+}
+
+interface Repo {
+  /** Its name. */
+  id: string;
+  merges: Merge[];
+}
+
+async function proveTogether(
+  client: Client,
+  merges: Merge[],
+  known: ReleaseList[],
+  onRead?: (wants: Want[], found: Map<string, Found>) => void,
+): Promise<{ proofs: Record<string, Proof>; settled: string[] }> {
+  const proofs: Record<string, Proof> = {};
+  const lists = await listsFor(client, merges, known);
+  const settled = await compareAll(client, merges, lists, proofs);
+  const shipped = merges.filter(({ id }) => proofs[id]?.release);
+  const wants = shipped.map(({ id }): Want => ({ id, aspects: ["revert"] }));
+  const found = await readPulls(client, wants);
+  onRead?.(wants, found);
+  await silence(client, shipped, found, proofs);
+  return { proofs, settled: settled.filter((id) => proofs[id]) };
+}
+
+/** Marks the releases that are old, or have the revert too. One in doubt is dropped. */
+async function silence(
+  client: Client,
+  shipped: Merge[],
+  found: Map<string, Found>,
+  proofs: Record<string, Proof>,
+): Promise<void> {
+  const questions = shipped.flatMap(({ id, foundAt }) => {
+    const [pull, { release }] = [found.get(id), proofs[id]];
+    if (foundAt && !isAfter(release?.at, foundAt)) proofs[id].silent = true;
+    if (
+      !isPull(pull) || !pull.revert?.commit ||
+      !isAfter(release?.at, pull.revert.at)
+    ) return [];
+    return {
+      id,
+      repo: repoOf(pull.key),
+      ref: `refs/tags/${release?.tag}`,
+      commit: pull.revert.commit,
+    };
+  });
+  const answers = await contains(client, questions, CAUTION);
+  for (const [{ id }, hasRevert] of answers) {
+    if (hasRevert === undefined) delete proofs[id];
+    else if (hasRevert) proofs[id].silent = true;
+  }
+}
+
+/** Each merge's list, read back as far as the oldest merge in its repository. */
+async function listsFor(
+  client: Client,
+  merges: Merge[],
+  known: ReleaseList[],
+): Promise<Map<Merge, ReleaseList | undefined>> {
+  const groups = [...groupBy(merges, ({ key }) => repoOf(key)).values()];
+  const find = (
+    group: Merge[],
+    lists: ReleaseList[],
+  ): ReleaseList | undefined =>
+    lists.find(({ via }) => group.some(({ id }) => id === via));
+  const lacking = groups.filter((group) => !find(group, known));
+  const lists = [
+    ...known,
+    ...await readReleases(client, lacking.map(([{ id }]) => id), CAUTION),
+  ];
+
+  const byMerge = new Map<Merge, ReleaseList | undefined>();
+  await Promise.all(groups.map((group) => {
+    const list = find(group, lists);
+    for (const merge of group) byMerge.set(merge, list);
+    return list?.readOn(client, () => {
+      const { releases } = list;
+      return !releases || group.every((it) => reachesBack(releases, it));
+    });
+  }));
+  return byMerge;
+}
+
+/** Fills in `proofs` as answers come. Gives the ids that need no more. */
+async function compareAll(
+  client: Client,
+  merges: Merge[],
+  lists: Map<Merge, ReleaseList | undefined>,
+  proofs: Record<string, Proof>,
+): Promise<string[]> {
+  const settled: string[] = [];
+  for (let left = merges; left.length;) {
+    const room = client.meter.room(BUDGET.releases);
+    const questions = left.flatMap((merge) => {
+      const { repo, releases } = lists.get(merge) ?? {};
+      if (!repo || !releases) return [];
+      const { notIn } = proofs[merge.id] ?? merge;
+      const next = releasesToAsk(releases, { ...merge, notIn });
+      if (!next.length) {
+        proofs[merge.id] = {
+          notIn,
+          readTo: latest([merge.readTo, ...releases.map(({ at }) => at)]),
+        };
+        settled.push(merge.id);
+      }
+      return next.slice(0, RELEASES_A_WAVE).map((release) => (
+        {
+          merge,
+          release,
+          repo,
+          ref: `refs/tags/${release.tag}`,
+          commit: merge.commit,
+        }
+      ));
+    }).slice(0, room / COMPARE_COST);
+
+    const answers = await contains(client, questions, CAUTION);
+    left = [];
+    for (const [merge, own] of groupBy(questions, ({ merge }) => merge)) {
+      const { release, notIn } = proofOf(
+        own.map(({ release }) => release),
+        own.map((it) => answers.get(it)),
+      );
+      const before = proofs[merge.id] ?? merge;
+      proofs[merge.id] = defined({
+        release,
+        notIn: [...before.notIn, ...notIn],
+        readTo: merge.readTo,
+      });
+      if (release) settled.push(merge.id);
+      else if (notIn.length === own.length) left.push(merge);
+    }
+  }
+  return settled;
+}
