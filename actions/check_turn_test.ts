@@ -376,6 +376,10 @@ const CASES: [string, Act[], string][] = [
         "ada",
       ),
   ], "waiting draft"],
+  ["an approval that only uses such a word", [
+    says("mia"),
+    (it) => it.approve("mia", "I see, it would hang otherwise. LGTM"),
+  ], "ready approved"],
   ["a robot's warning", [warn], "you closing"],
   [
     "a warning that a person answered",

@@ -9,6 +9,7 @@ import { readPulls, withOutcomes } from "../github/pulls.ts";
 import { defined, groupBy, uniqueBy } from "../model/collections.ts";
 import { inRepos, repoOf } from "../model/keys.ts";
 import {
+  type Found,
   isPull,
   type Refusal,
   type Revert,
@@ -124,14 +125,13 @@ async function list(
     readPulls(client, wentIn.map(({ id }) => ({ id, aspects: ["revert"] }))),
   ]);
   return {
-    pulls: wentIn.map(({ id, commit: _, ...pull }) => {
-      const [proof, read] = [proofs[id], cited.get(id)];
-      return defined({
+    pulls: wentIn.map(({ id, commit: _, ...pull }) =>
+      defined({
         ...pull,
-        tag: proof?.silent ? undefined : proof?.release?.tag,
-        revert: isPull(read) && read.revert || undefined,
-      });
-    })
+        tag: proofs[id]?.silent ? undefined : proofs[id]?.release?.tag,
+        revert: revertOf(cited.get(id)) ?? undefined,
+      })
+    )
       .sort((a, b) =>
         repoOf(a.key).localeCompare(repoOf(b.key)) || compareTimes(a.at, b.at)
       ),
@@ -139,10 +139,20 @@ async function list(
       ...hiddenNotices([
         ...finished.hidden(start),
         ...found.filter((it): it is Refusal => !isPull(it)),
+        ...wentIn.flatMap(({ id, key }): Refusal[] =>
+          revertOf(cited.get(id)) === undefined
+            ? [{ code: "failed", key, reason: "it may have been reverted" }]
+            : []
+        ),
       ], isIgnored),
       ...notices,
     ],
   };
+}
+
+/** `null` where there is none, and `undefined` where that is not known. */
+function revertOf(found: Found | undefined): Revert | null | undefined {
+  return isPull(found) ? found.revert : undefined;
 }
 
 function shippedView(

@@ -40,3 +40,12 @@ test("shipped says what was reverted, with or without a release", async ({ world
     ", reverted in `c/d#2`",
   ]);
 });
+
+test("a revert that cannot be looked for is a notice", async ({ world, options, github }) => {
+  world.open("a/b", "A").merge();
+  github.deny = (name) => name === "PullRequest.timelineItems" && "INTERNAL";
+  const { pulls, notices } = await shipped(options);
+  assertEquals([pulls.length, notices], [1, [
+    "Cannot read a/b#1 (it may have been reverted).",
+  ]]);
+});

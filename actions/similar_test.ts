@@ -218,3 +218,10 @@ test("one pull request that times out hides no other", async ({ world, options, 
   assertEquals(verdict, "exists");
   assertStringIncludes(notices.join(), "Cannot read all of a/b#1");
 });
+
+test("a failure among the user's other pull requests is only a notice", async ({ world, options, github }) => {
+  world.open("a/b", TITLE, { author: actor("zed") });
+  github.deny = (name) => name === "User.pullRequests" && "HANG";
+  const { verdict, notices } = await similar({ ...options, ...plan });
+  assertEquals([verdict, notices.length], ["exists", 1]);
+});

@@ -24,7 +24,7 @@ import { BUDGET } from "./budget.ts";
 /** Releases asked about at once for one commit; the first is usually it. */
 const RELEASES_A_WAVE = 5;
 /** How many repositories may fail by themselves before the rest wait. */
-const MOST_FAILURES = 4;
+const MOST_FAILURES = 2;
 const CAUTION = { tries: 2 };
 
 /** A commit that no release is known to contain. */
@@ -44,6 +44,7 @@ export async function prove(
   const { troubles } = client;
   const proofs: Record<string, Proof> = {};
   const settled = new Set<string>();
+  const most = troubles.timeouts + MOST_FAILURES;
   const attempt = async (repos: Repo[]): Promise<boolean> => {
     try {
       const own = repos.flatMap(({ merges }) => merges);
@@ -64,8 +65,7 @@ export async function prove(
   const tryAlone = (repos: Repo[]): Promise<unknown> =>
     Promise.all(
       troubles.among(repos).map((it) =>
-        troubles.tryOnce(it.id, MOST_FAILURES, async () =>
-          Number(!await attempt([it])))
+        troubles.tryOnce(it.id, most, async () => Number(!await attempt([it])))
       ),
     );
 

@@ -192,3 +192,16 @@ for (const field of ["releases", "ref"]) {
     ]);
   });
 }
+
+test("pull requests that time out do not use up a repository's turn", async (rig) => {
+  const { world, check, news, github } = rig;
+  const repo = await merged(rig);
+  for (let i = 0; i < 4; i++) world.open("c/d", "Bad");
+  repo.release("v1");
+  using _ = simulateTime(github);
+  github.deny = (name) =>
+    /^(PullRequest.mergeable|Repository.ref)$/.test(name) && "HANG";
+  await check();
+  github.deny = (name) => name === "PullRequest.mergeable" && "HANG";
+  assertEquals(await news(), ["released a/b#1"]);
+});

@@ -104,7 +104,7 @@ export async function readInParts(
     );
     if (!slow.length) continue;
     const isProven = first === UNANSWERED ||
-      silent.every(({ answer }) => answer === UNANSWERED);
+      silent.every(({ answer }) => answer !== SUSPECT);
     troubles.record(id, unique([...troubles.of(id) ?? [], ...slow]), isProven);
   }
 }

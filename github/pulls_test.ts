@@ -192,9 +192,9 @@ for (const fault of ["HANG", "INTERNAL"]) {
     pull.close("mia", world.oid());
     github.deny = (name) => name === "PullRequest.timelineItems" && fault;
     using _ = simulateTime(github);
-    assertEquals([...await news(), ...await news(), ...await news()], [
+    assertEquals([await news(), await news(), await news()], [[], [
       "closed a/b#1",
-    ]);
+    ], []]);
     github.deny = undefined;
     assertEquals([await news(), await news()], [["landed a/b#1"], []]);
   });

@@ -22,6 +22,11 @@ export class Troubles {
     this.#aspects = new Map(known.map(({ id, aspects }) => [id, aspects]));
   }
 
+  /** How many timeouts the trials of this run have cost. */
+  get timeouts(): number {
+    return this.#timeouts;
+  }
+
   /** Those that came up in this run, with the untried first for the next. */
   get all(): Trouble[] {
     const tried = (id: string): number => Number(this.#trials.has(id));

@@ -1,7 +1,7 @@
 // Reads the pull requests that a plan may repeat: many thinly, then the likely
 // ones with their files, and the best with how they ended.
 import type { Client } from "../github/client.ts";
-import { unavailable } from "../github/failures.ts";
+import { isUnanswered, unavailable } from "../github/failures.ts";
 import { type Aspect, ENDING } from "../github/fields.ts";
 import { Listing } from "../github/listing.ts";
 import { readPulls } from "../github/pulls.ts";
@@ -44,12 +44,11 @@ export async function findCandidates(
 ): Promise<Candidates> {
   const { repo, text: title, file: files, issue } = args;
   const issues = issue ? [`${repo}#${issue}`] : [];
-  const own = new Listing("open", ["body"]);
-  const [newest, results, closers] = await Promise.all([
+  const [newest, results, closers, own] = await Promise.all([
     readNewest(client, repo, NEWEST),
     search(client, searchesFor(repo, title, now)),
     readClosers(client, issues),
-    own.read(client, () => own.found.length > 0, OWN),
+    readOwn(client),
   ]);
   if ("code" in newest) {
     throw new PrWatchError(
@@ -70,8 +69,8 @@ export async function findCandidates(
   const pulls = [
     ...(linked ?? []).map((it) => ({ ...it, issues })),
     ...newest.pulls,
-    ...own.pulls,
     ...found.flat(),
+    ...own ?? [],
   ];
   return {
     plan: { title, files, issues },
@@ -79,11 +78,26 @@ export async function findCandidates(
     notices: present([
       !newest.isWhole &&
       `Some of the newest pull requests of ${repo} cannot be read.`,
+      !own && "Your own newest pull requests cannot be read.",
       !!issue && !linked &&
       `GitHub does not say what closes ${issues[0]}, so that was left out. ` +
         "Check that it is an issue.",
     ]),
   };
+}
+
+/** They are of any repository, so a failure among them fails nothing. */
+async function readOwn(client: Client): Promise<Pull[] | undefined> {
+  const own = new Listing("open");
+  try {
+    await own.add(
+      client,
+      await client.ask(own.askPage(client, OWN), { tries: 1 }),
+    );
+    return own.pulls;
+  } catch (error) {
+    if (!isUnanswered(error)) throw error;
+  }
 }
 
 function searchesFor(repo: string, title: string, now: Date): Search[] {

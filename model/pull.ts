@@ -396,9 +396,9 @@ export interface Reach {
   finished?: number;
 }
 
-/** A pull request on which GitHub gives no answer, so that it is asked apart. */
+/** A pull request or repository on which GitHub gives no answer, so that it is asked apart. */
 export interface Trouble {
-  /** GitHub's node id. */
+  /** GitHub's node id, or the repository's name. */
   id: string;
   /** The groups of fields that fail; empty while that is not known. */
   aspects: string[];
@@ -418,7 +418,7 @@ export interface Fetched {
   proofs?: Record<string, Proof>;
   /** How far the listings reached. By default, over all of `pulls`. */
   reach?: Reach;
-  /** The pull requests on which GitHub gives no answer. */
+  /** What GitHub gives no answer on. */
   troubles?: Trouble[];
   /** What the user should know about all that could not be read. */
   notices?: string[];

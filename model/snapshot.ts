@@ -55,7 +55,7 @@ export interface Snapshot {
   scan?: Scan;
   /** Who has shown power in the repository with each id. */
   maintainers?: { id: string; logins: string[] }[];
-  /** The pull requests on which GitHub gave no answer. */
+  /** What GitHub gave no answer on. */
   troubles?: Trouble[];
   /** The notices of the last check. */
   notices?: string[];

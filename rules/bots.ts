@@ -53,22 +53,13 @@ function plain(login: string): string {
   return login.toLowerCase().replace(/^@|\[bot\]$/g, "");
 }
 
-const THIS =
-  /\b(?:it|this(?: \w+){0,2}|(?:the|your) (?:pr|pull request))/.source;
-const WILL =
-  /(?:'ll| will| may| is going to| is (?:scheduled|about) to) (?:(?!not|never)\w+ )?/
-    .source;
-const WARNING = new RegExp([
-  `${THIS}(?: .{1,120} and)?${WILL}be (?:\\w+[ -])?closed\\b`,
-  `${THIS}(?: .{1,120} and)?${WILL}(?:auto-?)?close (?:automatically|in|after|within|if|unless|soon)\\b`,
-  `\\b(?:i|we)${WILL}close (?:it|this)\\b`,
-  "\\bclos(?:ing|es) (?:it |this \\w+ )?in (?:\\d+|an?|one|two) ",
-  "^/lifecycle (?:stale|rotten)",
-].join("|"));
-/** A rule in general is a warning once the robot applies it to this one. */
-const RULE = new RegExp(`${WILL}be (?:\\w+[ -])?closed\\b`);
-const MARKED =
-  /\b(?:mark(?:ing)? (?:it|this)(?: \w+){0,2}|been (?:\w+ )?marked) as \W?stale/i;
+const WARNING =
+  /\b(?:it|this(?: \w+){0,2}|(?:the|your) (?:pr|pull request))(?:'ll| will| may| is going to) (?:(?!not)\w+ )?be (?:\w+[ -])?closed\b|\b(?:i|we)(?:'ll| will) close (?:it|this)\b|\bclos(?:ing|es) (?:it |this \w+ )?in (?:\d+|an?|one|two) |^\/lifecycle (?:stale|rotten)/;
+/** Once a robot calls this pull request idle, any word of closing is a warning. */
+const IDLE =
+  /\b(?:this|your) (?:pr|pull request|issue) (?:has|is|was)[^.]{0,80}(?:stale|inactiv|activity|idle|updated)|\bmark(?:ing)? (?:it|this)(?: \w+){0,2} as \W?stale/i;
+const CLOSING =
+  /\b(?:will|going to|scheduled to) (?:(?!not|never)\w+ )?(?:be (?:\w+[ -])?closed|(?:auto-?)?close (?:automatically|in|after|within|if|unless|soon))\b/;
 /** A pull request that is closed because it went in is under no threat. */
 const NO_THREAT =
   /\b(?:once|when|after)\b.*\b(?:merged?|land(?:s|ed)?|imported|submitted)\b/;
@@ -94,10 +85,10 @@ const DAYS: Record<string, number> = {
 
 /** Reads a warning that the pull request will be closed, and in how many days. */
 export function warningIn(markdown: string): { days?: number } | undefined {
-  const isMarked = MARKED.test(markdown);
+  const isIdle = IDLE.test(markdown);
   const warning = proseOf(markdown).flatMap(sentencesOf).map(plainOf)
     .find((it) =>
-      (WARNING.test(it) || isMarked && RULE.test(it)) && !NO_THREAT.test(it)
+      (WARNING.test(it) || isIdle && CLOSING.test(it)) && !NO_THREAT.test(it)
     );
   if (!warning) return undefined;
   // What comes before the threat is how long it has been quiet.

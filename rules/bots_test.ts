@@ -26,7 +26,7 @@ Deno.test("a warning gives the days that are left", () => {
     "Closing in two weeks unless somebody replies",
     "It will be closed if no further activity occurs.",
     "/lifecycle stale",
-    "Your PR has seen no work in 40 days and will close in 3 days.",
+    "Your PR has seen no activity in 40 days and will close in 3 days.",
     "This PR was idle for a month and will be closed after 5 days.",
     "Nobody has touched this for a good while now. Speak up, or it\nwill be closed in a week.",
     "The linked issue will be closed by this.",
@@ -50,9 +50,11 @@ Deno.test("a rule in general is no warning, and a stale robot may say issue", ()
     "Pull requests that are inactive for 60 days will be closed.",
     "This PR is pinned and will not be closed.",
     "Merging this will close this issue: #2",
+    "Adds a timer to the toast. It will close after 5 seconds.",
+    "Those that have been marked as stale will be closed after 30 days.",
     "This issue will be closed in 7 days",
     "It'll be closed in a week",
     "We are marking this as `stale`. Stale work will be closed after 9 days.",
   ];
-  assertEquals(texts.filter(warningIn), texts.slice(3));
+  assertEquals(texts.filter(warningIn), texts.slice(5));
 });

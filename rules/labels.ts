@@ -12,6 +12,9 @@ export type LabelKind = "author" | "chore" | "reviewers" | "hold";
 const AWAITS =
   "(?:awaiting|await|waiting|wait|pending|needs?|requires?|blocked)(?: on| for| by)?";
 
+const REPLY_FROM =
+  "(?:response|reply|feedback|info|input|changes|action) from (?:the )?";
+
 /** What may stand before words that name nobody, as in `S-…` or `PR status: …`. */
 const PREFIX =
   "(?:(?:\\w|pr|stat|status|state|stage|lifecycle|workflow|meta|review|reviewed|triage|flag|cncf) ){0,2}";
@@ -19,7 +22,7 @@ const PREFIX =
 const KINDS: [LabelKind, RegExp][] = ([
   [
     "author",
-    `(?:(?!not? )\\w+ )?${AWAITS} (?:\\w+ from (?:the )?(?:contributor|user)|(?:pr |\\w+ from (?:the )?)?(?:author|submitter|op|reporter))\\b|(?:awaiting|waiting(?: on| for)?) (?:contributor|user)\\b|(?:${AWAITS} )?(?:author|contributor|user) (?:action|feedback|input|response)|delegated$|self merge$`,
+    `(?:(?!not? )\\w+ )?${AWAITS} (?:${REPLY_FROM}(?:contributor|user)|(?:pr |${REPLY_FROM})?(?:author|submitter|op|reporter))\\b|(?:awaiting|waiting(?: on| for)?) (?:contributor|user)\\b|(?:${AWAITS} )?(?:author|contributor|user) (?:action|feedback|input|response)|delegated$|self merge$`,
   ],
   [
     "author",
@@ -35,14 +38,13 @@ const KINDS: [LabelKind, RegExp][] = ([
   ],
   [
     "hold",
-    `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict| on )\\b|dnm$|(?:on )?hold(?: merge)?$|blocked\\b|wip$|work in progress$`,
+    `(?:do not|don t|dont|no) (?:merge|land|submit)(?! conflict| on v?\\d)\\b|dnm$|(?:on )?hold(?: merge)?$|blocked\\b|wip$|work in progress$`,
   ],
 ] as const)
   .map(([kind, words]) => [kind, new RegExp(`^${PREFIX}(?:${words})`)]);
 
 /** What makes a hold the author's to lift. */
-const FLAW =
-  /^do not merge .*\b(?:invalid|contains|missing|note label needed)\b/;
+const FLAW = /^do not merge .*\b(?:invalid|contains merge|note label needed)\b/;
 
 /** The user's own words come first. A `waiting` one also holds the merge. */
 export function kindsOf(
@@ -53,10 +55,11 @@ export function kindsOf(
     own.toLowerCase() === label.toLowerCase();
   if (you.some(isIt)) return ["author"];
   if (waiting.some(isIt)) return ["reviewers", "hold"];
-  const words = label.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(
-    /:\w+:/g,
-    "",
-  ).split(/[^a-z\d]+/)
+  const words = label.replace(/([a-z])([A-Z][a-z])/g, "$1 $2").toLowerCase()
+    .replace(
+      /:\w+:/g,
+      "",
+    ).split(/[^a-z\d]+/)
     .join(" ").trim();
   const kind = KINDS.find(([, pattern]) => pattern.test(words))?.[0];
   if (kind === "hold" && FLAW.test(words)) return ["chore", "hold"];
@@ -67,7 +70,7 @@ export function kindsOf(
 export function unfinishedIn(title: string): string | undefined {
   const mark = "(?:wip|dnm|draft|work in progress|do not merge|don'?t merge)";
   // In capitals, the words need no brackets.
-  return title.match(/(?<=^(?:\S+: )?)(?:WIP|DO NOT MERGE)\b/)?.[0] ??
+  return title.match(/^DO NOT MERGE\b/)?.[0] ??
     title.match(
       new RegExp(
         `^\\W*(?:wip\\b|${mark}(?=\\s*[:\\])-]))|[[(]${mark}[\\])]`,

@@ -25,6 +25,9 @@ const LABELS = {
   "chore,hold": ["do-not-merge/invalid-commit-message"],
   hold: [
     "DoNotMerge",
+    "WiP",
+    "do not merge on main",
+    "do-not-merge/missing-approval",
     "hold-merge",
     "do-not-merge/hold",
     "DO NOT MERGE",
@@ -44,6 +47,7 @@ const LABELS = {
     "Author is Owner",
     "needs-triage",
     "not blocked",
+    "needs thoughts from contributor",
     "dont-land-on-v2.x",
     "not waiting for author",
     "docs: needs update",
@@ -74,11 +78,11 @@ Deno.test("a title can mark unfinished work", () => {
     "Draft: a",
     "[Don't merge] a",
     "DO NOT MERGE a",
-    "fix: WIP a",
     "Work in progress: a",
+    "fix: WIP limits are ignored",
     "Wipe the cache",
     "Draft a guide",
     "Do not merge adjacent spans",
   ];
-  assertEquals(titles.filter(unfinishedIn), titles.slice(0, 7));
+  assertEquals(titles.filter(unfinishedIn), titles.slice(0, 6));
 });

@@ -19,6 +19,7 @@ import {
   PARTIAL,
   PROMISE,
   READY,
+  REFERRAL,
   REQUEST,
   TO_ROBOT,
 } from "./phrases.ts";
@@ -107,23 +108,26 @@ function partsOf(markdown: string, audience: Audience): [string, Meaning][] {
   return proseOf(markdown).flatMap((line): [string, Meaning][] => {
     const command = commandOf(line, audience);
     if (command) return [[line, command]];
-    return sentencesOf(line).map((sentence) => {
+    const wasAside = aside;
+    const parts = sentencesOf(line).map((sentence): [string, Meaning] => {
       const order = commandOf(sentence, audience);
       if (order) return [sentence, order];
       const text = plainOf(sentence).replace(COPY, "");
       const named = [...text.matchAll(MENTION)].map(([, login]) => login)
         .filter((it) => !audience.isBot(it));
       const toAuthor = named.includes(audience.author.toLowerCase());
-      const toOthers = !audience.mine && named.length > 0 &&
+      const isSpoken = !audience.mine && named.length > 0 &&
         ADDRESSED.test(text);
-      const isAside = !toAuthor && (toOthers || aside);
-      // Thanks to somebody leave the floor with whoever had it.
-      aside = isAside && (aside || !/\bthank/.test(text));
-      if (isAside) return [sentence, "nothing"];
-      const asks = toAuthor && !audience.mine && text.endsWith("?") &&
-        ADDRESSED.test(text);
+      aside = !toAuthor && (isSpoken || aside);
+      if (aside || !toAuthor && REFERRAL.test(text)) {
+        return [sentence, "nothing"];
+      }
+      const asks = isSpoken && text.endsWith("?");
       return [sentence, asks ? "request" : sentenceMeaning(text, audience)];
     });
+    // Thanks to somebody hold the floor only for their own line.
+    if (/\bthank/i.test(line)) aside &&= wasAside;
+    return parts;
   });
 }
 
@@ -138,11 +142,10 @@ function commandOf(
     ? isBot(first.replace(/^@|[:,]$/g, ""))
     : TO_ROBOT.test(text);
   const prose = rest.filter((word) => /^\p{L}+[.,!?]?$/u.test(word));
-  const isPlea = first.startsWith("@") &&
-    /^(?:please|can|could)$/.test(rest[0]);
+  const isPlea = /^@\S+ (?:please|can you|could you) /.test(text);
   if (!addressed || (prose.length > 3 && !isPlea)) return undefined;
   const [meaning] = COMMANDS.find(([, pattern]) => pattern.test(text)) ?? [];
-  const delegates = text.match(/=(\S+)/)?.[1].split(/[,@]/);
+  const delegates = text.match(/\b(?:d|delegate)=(\S+)/)?.[1].split(/[,@]/);
   const isOthers = meaning === "delegate" && delegates &&
     !delegates.includes(author.toLowerCase());
   return meaning && !isOthers ? meaning : "command";

@@ -44,10 +44,11 @@ export function closedOutcome(
   const claim = ({ body }: Remark): string | undefined => claimIn(body, number);
 
   // Somebody may land it and leave the closing to its author. An author who
-  // did not close it spoke of their own branch.
+  // did not close it means their own branch by any word but "landed".
   const proof = notes.findLast((it) =>
     compareTimes(it.at, at) >= -DAY && claim(it) &&
-    (it.author.login !== pull.author || by === pull.author)
+    (it.author.login !== pull.author || by === pull.author ||
+      /landed/i.test(it.body))
   );
   const note = proof ??
     notes.findLast((it) => it.author.login === by && near(it.at, HOUR)) ??

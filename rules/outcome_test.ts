@@ -41,6 +41,11 @@ const NOTES = {
     "Lovely, merged after a tidy-up.",
     "I reworded the message and pushed it to main.",
     "Cherry-picked :tada:",
+    "Merged as 3f2a1bc (fixes #12)",
+    "Merged with a fix for the typo, thanks!",
+    "Merged with a different message as 3f2a1bc.",
+    "I applied this locally and pushed it as 3f2a1bc.",
+    "Merged in 3f2a1bc, can you try the nightly?",
     "Merged 3f2a1bc into main.",
     "It went in as 3f2a1bc.",
     "Merged in 3f2a1bc, with a set instead of the array.",
@@ -59,6 +64,11 @@ const NOTES = {
     "Closing, a fix was merged in 3f2a1bc.",
     "This PR was closed via https://ci.example/runs/1234567890",
     "Merged by accident",
+    "I applied the patch and it still crashes.",
+    "I applied your patch, but it still crashes.",
+    "I fixed this myself and pushed in 3f2a1bc",
+    "I reverted the culprit and pushed to main.",
+    "Closing in light of Zed's PR, merged in 3f2a1bc.",
     "Pushed a fix in 3f2a1bc",
     "We merged an alternative in 3f2a1bc",
     "I applied it locally, and nothing starts.",
@@ -124,6 +134,13 @@ Deno.test("the author's word counts only if they closed it", () => {
   assertEquals(
     ["ada", "mia"].map((by) => close({ by, comments }).outcome.kind),
     ["landed", "closed"],
+  );
+});
+
+Deno.test("but that it landed counts whoever closes it", () => {
+  assertEquals(
+    close({ comments: [note("Landed in 3f2a1bc", "ada")] }).outcome.kind,
+    "landed",
   );
 });
 

@@ -3,9 +3,9 @@ import { ownLines } from "../model/text.ts";
 
 /** More than this is a log or a paste, and costs time to read. */
 const MAX_LENGTH = 6000;
-/** A line break that only the width of a mail or a template made. */
+/** A line break in mid-sentence, as the width of a mail or a template makes. */
 const WRAP =
-  /^([^>\n].{48,}[a-z,]) ?\r?\n(?=[a-z])(?!bors\b|r\?|maintainer )/gm;
+  /^((?!>).{40,} (?:it|this|an?|the|to|of|and|or|if|you|that|has|be|is|will|for|in|no|not)) ?\r?\n(?=[a-z])(?!bors\b|r\?|maintainer )/gm;
 
 /** Its own lines, without quotations, code blocks and folded details. */
 export function proseOf(markdown: string): string[] {

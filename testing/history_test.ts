@@ -2,7 +2,7 @@
 // runs more.
 import { assert, assertEquals } from "@std/assert";
 import { log, PrWatchError, type Report } from "../mod.ts";
-import type { Reason } from "../model/report.ts";
+import type { LogEvent, Reason } from "../model/report.ts";
 import { HOUR } from "../model/time.ts";
 import { permitted, Rig, skipPauses, test } from "./harness.ts";
 import { History, itemsOf } from "./history.ts";
@@ -29,6 +29,16 @@ function assertEachOnce(reported: string[], { due }: History) {
     reported.filter((it) => !it.startsWith("Pull") && !due.includes(it)),
     [],
   );
+}
+
+/** The items, without a `closed` that a later `landed` puts right. */
+function corrected(events: LogEvent[]) {
+  const isCorrected = (event: LogEvent, i: number) =>
+    event.kind === "closed" &&
+    events.slice(i).some((it) =>
+      it.kind === "landed" && it.title === event.title && it.at === event.at
+    );
+  return events.filter((it, i) => !isCorrected(it, i)).flatMap(itemsOf);
 }
 
 /** Whenever the turn is `you` or `ready`, that and each reason were told last. */
@@ -104,7 +114,7 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
     const history = new History(world, random);
     using mishaps = new Mishaps(github, random);
     const delivered: string[] = [];
-    const succeeded: string[] = [];
+    const succeeded: LogEvent[] = [];
     let skew = 0;
     const attempt = async () => {
       const report = await check({
@@ -116,7 +126,7 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
           delivered.push(...deltas.flatMap(itemsOf));
         },
       });
-      succeeded.push(...report.deltas.flatMap(itemsOf));
+      succeeded.push(...report.deltas);
     };
     const survive = () =>
       attempt().catch((error) =>
@@ -157,12 +167,14 @@ test("under faults nothing is lost, and only an unsaved report repeats", () =>
     await attempt();
     await attempt();
 
-    const saved = (await log({ ...options, since: "2000-01-01" })).entries
-      .flatMap(itemsOf);
+    const saved = corrected(
+      (await log({ ...options, since: "2000-01-01" })).entries,
+    );
+    const told = corrected(succeeded);
     assertEachOnce(saved, history);
     assertEquals(saved.filter((item) => !delivered.includes(item)), []);
-    assertEquals(succeeded, [...new Set(succeeded)]);
-    assertEquals(succeeded.filter((item) => !saved.includes(item)), []);
+    assertEquals(told, [...new Set(told)]);
+    assertEquals(told.filter((item) => !saved.includes(item)), []);
     assertEquals(Object.keys(files()), ["snapshot.json"]);
   }));
 
