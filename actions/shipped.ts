@@ -115,14 +115,16 @@ async function list(
       }
       : []
   );
+  const reverts = readPulls(
+    client,
+    wentIn.map(({ id }) => ({ id, aspects: ["revert"] })),
+  );
+  const merges = wentIn.flatMap(({ commit, ...it }) =>
+    commit ? { ...it, commit, notIn: [] } : []
+  );
   const [{ proofs, notices }, cited] = await Promise.all([
-    prove(
-      client,
-      wentIn.flatMap(({ commit, ...it }) =>
-        commit ? { ...it, commit, notIn: [] } : []
-      ),
-    ),
-    readPulls(client, wentIn.map(({ id }) => ({ id, aspects: ["revert"] }))),
+    prove(client, merges, () => reverts),
+    reverts,
   ]);
   return {
     pulls: wentIn.map(({ id, commit: _, ...pull }) =>

@@ -180,13 +180,16 @@ function isPersons({ role, thread }: Said): boolean {
   return role !== "user" && role !== "robot" && !thread;
 }
 
+function awaitsAnswer(exchange: Exchange, remark: Said): boolean {
+  return isPersons(remark) && !remark.reacted && !isAnswered(exchange, remark);
+}
+
 /** All that moves the turn, and whatever else a person said that has no answer. */
 function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
   const asked = new Set(asks.map(({ id }) => id));
   return exchange.said.filter((it) =>
     (asked.has(it.id) && !it.thread) ||
-    (isPersons(it) && ASKING.includes(it.meaning) && !it.reacted &&
-      !isAnswered(exchange, it))
+    (ASKING.includes(it.meaning) && awaitsAnswer(exchange, it))
   );
 }
 
@@ -194,11 +197,13 @@ function openRemarks(exchange: Exchange, asks: Ask[]): Said[] {
 function contextIn(exchange: Exchange, claims: Dated[]): Said[] {
   const isNearLabel = (it: Said, ms: number): boolean =>
     claims.some(({ at }) => at && Math.abs(compareTimes(it.at, at)) <= ms);
+  const isContext = (it: Said): boolean => {
+    if (it.role === "robot") return isNearLabel(it, REACTION_MS);
+    if (isReviewer(it) && isNearLabel(it, DAY)) return true;
+    return awaitsAnswer(exchange, it);
+  };
   return exchange.said.filter((it) =>
-    it.body.trim() && !it.thread && it.meaning !== "command" &&
-    (it.role === "robot" ? isNearLabel(it, REACTION_MS) : isPersons(it) &&
-      (!it.reacted && !isAnswered(exchange, it) ||
-        isReviewer(it) && isNearLabel(it, DAY)))
+    it.body.trim() && !it.thread && it.meaning !== "command" && isContext(it)
   );
 }
 

@@ -30,9 +30,7 @@ export async function followLink(path: string): Promise<string> {
   const info = await fs.lstat(path).catch(ifMissing);
   if (!info?.isSymbolicLink()) return path;
   const named = oneLine(await fs.readlink(path));
-  const target = await fs.realpath(path).then(async (
-    it,
-  ) => (await fs.stat(it), it)).catch((error) => {
+  const target = await readableTarget(path).catch((error) => {
     if (!isNotCapable(error)) return ifMissing(error);
     throw new PrWatchError(
       "permission_denied",
@@ -45,6 +43,13 @@ export async function followLink(path: string): Promise<string> {
     `${path} is a link to ${named}, which does not exist. ` +
       "Bring that file back, or remove the link to start afresh.",
   );
+}
+
+/** Deno resolves a link that it may not follow, and objects only to the `stat`. */
+async function readableTarget(link: string): Promise<string> {
+  const target = await fs.realpath(link);
+  await fs.stat(target);
+  return target;
 }
 
 /** On Windows, a virus scanner or an indexer can hold a file for a moment. */

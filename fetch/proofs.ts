@@ -2,8 +2,6 @@
 // fails is named and remembered, and holds up no other.
 import type { Client } from "../github/client.ts";
 import { isUnanswered } from "../github/failures.ts";
-import type { Want } from "../github/fields.ts";
-import { readPulls } from "../github/pulls.ts";
 import { readReleases, type ReleaseList } from "../github/releases.ts";
 import { COMPARE_COST, contains } from "../github/repository.ts";
 import { RELEASES_ASPECT } from "../github/troubles.ts";
@@ -34,12 +32,21 @@ export interface Merge extends Unreleased {
   commit: string;
 }
 
+/** Gives these pull requests by id, each with its revert. */
+type ReadReverts = (ids: string[]) => Promise<Map<string, Found>>;
+
+interface Repo {
+  /** Its name. */
+  id: string;
+  merges: Merge[];
+}
+
 /** By id, what is proven about each merge. What is left unproven has a notice. */
 export async function prove(
   client: Client,
   merges: Merge[],
+  readReverts: ReadReverts,
   known: ReleaseList[] = [],
-  onRead?: (wants: Want[], found: Map<string, Found>) => void,
 ): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
   const { troubles } = client;
   const proofs: Record<string, Proof> = {};
@@ -47,8 +54,7 @@ export async function prove(
   const most = troubles.timeouts + MOST_FAILURES;
   const attempt = async (repos: Repo[]): Promise<boolean> => {
     try {
-      const own = repos.flatMap(({ merges }) => merges);
-      const result = await proveTogether(client, own, known, onRead);
+      const result = await proveTogether(client, repos, readReverts, known);
       Object.assign(proofs, result.proofs);
       for (const id of result.settled) settled.add(id);
       for (const { id } of repos) troubles.clear(id);
@@ -69,9 +75,8 @@ export async function prove(
       ),
     );
 
-  const repos = [...groupBy(merges, ({ key }) => repoOf(key))].map((
-    [id, merges],
-  ) => ({ id, merges }));
+  const byRepo = groupBy(merges, ({ key }) => repoOf(key));
+  const repos = [...byRepo].map(([id, merges]) => ({ id, merges }));
   const sound = repos.filter(({ id }) => !troubles.of(id));
   await Promise.all([
     tryAlone(repos),
@@ -87,25 +92,19 @@ export async function prove(
   };
 }
 
-interface Repo {
-  /** Its name. */
-  id: string;
-  merges: Merge[];
-}
-
 async function proveTogether(
   client: Client,
-  merges: Merge[],
+  repos: Repo[],
+  readReverts: ReadReverts,
   known: ReleaseList[],
-  onRead?: (wants: Want[], found: Map<string, Found>) => void,
 ): Promise<{ proofs: Record<string, Proof>; settled: string[] }> {
+  const groups = repos.map(({ merges }) => merges);
+  const merges = groups.flat();
   const proofs: Record<string, Proof> = {};
-  const lists = await listsFor(client, merges, known);
+  const lists = await listsFor(client, groups, known);
   const settled = await compareAll(client, merges, lists, proofs);
   const shipped = merges.filter(({ id }) => proofs[id]?.release);
-  const wants = shipped.map(({ id }): Want => ({ id, aspects: ["revert"] }));
-  const found = await readPulls(client, wants);
-  onRead?.(wants, found);
+  const found = await readReverts(shipped.map(({ id }) => id));
   await silence(client, shipped, found, proofs);
   return { proofs, settled: settled.filter((id) => proofs[id]) };
 }
@@ -141,10 +140,9 @@ async function silence(
 /** Each merge's list, read back as far as the oldest merge in its repository. */
 async function listsFor(
   client: Client,
-  merges: Merge[],
+  groups: Merge[][],
   known: ReleaseList[],
 ): Promise<Map<Merge, ReleaseList | undefined>> {
-  const groups = [...groupBy(merges, ({ key }) => repoOf(key)).values()];
   const find = (
     group: Merge[],
     lists: ReleaseList[],

@@ -1,5 +1,7 @@
 // Which of the user's merged commits a check looks for in new releases.
 import type { Client } from "../github/client.ts";
+import type { Want } from "../github/fields.ts";
+import { readPulls } from "../github/pulls.ts";
 import type { Write } from "../github/query.ts";
 import { askReleases, type ReleaseList } from "../github/releases.ts";
 import { RELEASES_ASPECT, type Troubles } from "../github/troubles.ts";
@@ -55,12 +57,12 @@ export function proveReleases(
   moment: Moment,
 ): Promise<{ proofs: Record<string, Proof>; notices: string[] }> {
   const merges = moment.scan ? mergesOf(seen, moment) : [];
-  return prove(
-    client,
-    merges,
-    lists,
-    (wants, found) => seen.addRead(wants, found),
-  );
+  return prove(client, merges, async (ids) => {
+    const wants = ids.map((id): Want => ({ id, aspects: ["revert"] }));
+    const found = await readPulls(client, wants);
+    seen.addRead(wants, found);
+    return found;
+  }, lists);
 }
 
 function mergesOf(seen: Collected, moment: Moment): Merge[] {

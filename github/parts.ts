@@ -96,16 +96,16 @@ export async function readInParts(
     const pieces = own.map(({ answer }) => answer).filter(isPull);
     found.set(id, withGaps(pieces.reduce(overlay, core), unread));
     // An error is cheap to meet again, but a close waits only once for its timeline.
-    const silent = own.filter(({ answer, aspects }) =>
+    const lasting = own.filter(({ answer, aspects }) =>
       isSilence(answer) || (hasFailed(answer) && aspects.includes("ending"))
     );
-    const slow = silent.flatMap((it) => it.aspects).filter((it) =>
+    const bad = lasting.flatMap((it) => it.aspects).filter((it) =>
       unread.includes(it)
     );
-    if (!slow.length) continue;
+    if (!bad.length) continue;
     const isProven = first === UNANSWERED ||
-      silent.every(({ answer }) => answer !== SUSPECT);
-    troubles.record(id, unique([...troubles.of(id) ?? [], ...slow]), isProven);
+      lasting.every(({ answer }) => answer !== SUSPECT);
+    troubles.record(id, unique([...troubles.of(id) ?? [], ...bad]), isProven);
   }
 }
 

@@ -158,10 +158,12 @@ export async function readNewest(
 }
 
 /** By an issue's key, the pull requests that close it, if GitHub says. */
+export type Closers = Map<string, Pull[] | undefined>;
+
 export async function readClosers(
   client: Client,
   issues: string[],
-): Promise<Map<string, Pull[] | undefined>> {
+): Promise<Closers> {
   const answers = await lookUp(client, issues, {
     name: "Closers",
     cost: () => 4 * CORE_COST,

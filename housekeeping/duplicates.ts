@@ -2,9 +2,9 @@
 // with one repository and one base are compared: the same change elsewhere is
 // a port, not a duplicate.
 import { append, groupBy, unique } from "../model/collections.ts";
-import { compareKeys, repoOf } from "../model/keys.ts";
+import { compareKeys } from "../model/keys.ts";
 import type { Subject } from "../model/pull.ts";
-import type { Detailed } from "./evidence.ts";
+import { type Detailed, targetOf } from "./evidence.ts";
 import {
   compare,
   isSame,
@@ -65,7 +65,7 @@ export interface Cluster extends Pair {
 export function findOverlap(
   pulls: Detailed[],
 ): { clusters: Cluster[]; collisions: Collision[]; strongest: Pair[] } {
-  const groups = groupBy(pulls, ({ key, base }) => `${repoOf(key)} ${base}`);
+  const groups = groupBy(pulls, targetOf);
   const rivals = [...groups.values()].filter((group) => group.length > 1);
   const links = rivals.flatMap(linksIn).sort((a, b) => b.score - a.score);
   const clusters = cluster(links);
@@ -153,10 +153,9 @@ function cluster(links: Link[]): Node[][] {
     for (const [member, models] of members) {
       for (const next of neighbours.get(member) ?? []) {
         if (taken.has(next)) continue;
-        if (shareIssue(member.profile, next.profile)) members.set(next, [next]);
-        else if (models.every((it) => same(it, next))) {
-          members.set(next, models);
-        } else continue;
+        const byIssue = shareIssue(member.profile, next.profile);
+        if (!byIssue && !models.every((it) => same(it, next))) continue;
+        members.set(next, byIssue ? [next] : models);
         taken.add(next);
       }
     }

@@ -5,8 +5,8 @@ import { groupBy, unique } from "../model/collections.ts";
 import { repoOf } from "../model/keys.ts";
 import { type Pull, type Subject, subjectOf } from "../model/pull.ts";
 import { compareTimes, isAfter } from "../model/time.ts";
-import { type Contested, contestsOf, shareBase } from "./contested.ts";
-import { type Detailed, readChanges } from "./evidence.ts";
+import { type Contested, contestsOf } from "./contested.ts";
+import { type Detailed, readChanges, targetOf } from "./evidence.ts";
 import {
   compare,
   isSame,
@@ -105,7 +105,7 @@ export async function findSuperseded(
 /** The search index is not trusted with these filters. */
 function couldReplace(mine: Pull, others: Pull[] = []): Pull[] {
   return others.filter((other) =>
-    other.state === "MERGED" && shareBase(mine, other) &&
+    other.state === "MERGED" && targetOf(other) === targetOf(mine) &&
     isAfter(other.closedAt, mine.createdAt)
   );
 }

@@ -107,14 +107,16 @@ export function offersMerge(markdown: string, author: string): boolean {
 
 /** Whether a merge robot says that it has given up on an order. */
 export function saysMergeFailed(markdown: string): boolean {
-  const [first = ""] = proseOf(markdown).map(plainOf);
   return /^\W*(?::\w+: )?(?:(?:merge|build|test) failed|rejected|merge conflict|timed out)\b(?!.*retr)/
-    .test(first);
+    .test(firstLineOf(markdown));
 }
 
 /** Whether a robot says that an order was not its writer's to give. */
 export function refusesOrder(markdown: string): boolean {
-  const [first = ""] = proseOf(markdown).map(plainOf);
   return /permission denied|insufficient (?:privileges|permission)|you (?:do not|don't) have (?:\w+ ){0,2}(?:permission|rights|access)|you are not (?:authori[sz]ed|allowed)/
-    .test(first);
+    .test(firstLineOf(markdown));
+}
+
+function firstLineOf(markdown: string): string {
+  return plainOf(proseOf(markdown)[0] ?? "");
 }

@@ -109,18 +109,17 @@ function baseFailures(
   base: Status = {},
   before: Ci | undefined,
 ): (run: Run) => boolean {
-  const runs = groupBy(currentRuns(base), nameOf);
-  return (run) => {
-    const results = (runs.get(nameOf(run)) ?? []).filter(({ result }) =>
-      result !== "CANCELLED"
-    )
-      .map(({ result }) => ciStateOf(result));
-    const isDecided = base.rollup === "green" || results.includes("green");
-    return results.includes("red") || !isDecided &&
-        !!before?.failures?.some((it) =>
-          it.class === "base" && it.name === run.name
-        );
-  };
+  const runs = currentRuns(base).filter(({ result }) => result !== "CANCELLED");
+  const namesOf = (state: CiState): Set<string> =>
+    new Set(
+      runs.filter(({ result }) => ciStateOf(result) === state).map(nameOf),
+    );
+  const [red, green] = [namesOf("red"), namesOf("green")];
+  const earlier = base.rollup === "green" ? [] : before?.failures ?? [];
+  const wasExcused = ({ name }: Run): boolean =>
+    earlier.some((it) => it.class === "base" && it.name === name);
+  return (run) =>
+    red.has(nameOf(run)) || (!green.has(nameOf(run)) && wasExcused(run));
 }
 
 /** The latest attempt of each check, in the latest run of each workflow. */

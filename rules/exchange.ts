@@ -48,20 +48,11 @@ export function exchangeOf(
   { push, heads }: Pushes = pushesOf(pull, undefined, moment),
 ): Exchange {
   const { acts = [] } = pull.conversation;
-  const said = saidOn(pull, moment);
+  const isBot = botsIn(pull, moment.policy.bots);
+  const said = saidOn(pull, moment, isBot);
   const inline = said.filter(({ thread }) => thread);
   const counts = ({ role }: Said): boolean =>
     role === "user" || role === "maintainer";
-  const isBot = botsIn(pull, moment.policy.bots);
-  /** A robot's label that only mirrors a review answers nothing in that review. */
-  const isEcho = ({ by, at }: Act): boolean => {
-    const cause = said.findLast((it) =>
-      it.role !== "robot" && !isAfter(it.at, at)
-    );
-    return isBot(by) && !!cause && cause.role !== "user" &&
-      cause.kind !== "comment" &&
-      compareTimes(at, cause.at) <= REACTION_MS && !isAfter(push.at, cause.at);
-  };
   const labelledAt = (
     kind: Act["kind"],
     label: LabelKind,
@@ -69,7 +60,7 @@ export function exchangeOf(
     acts.findLast((it) =>
       it.kind === kind &&
       kindsOf(it.what ?? "", moment.policy.labels).includes(label) &&
-      !isEcho(it)
+      !(isBot(it.by) && followsReview(it, said, push.at))
     )?.at;
   const passedOnAt = latest([
     said.findLast((it) =>
@@ -101,12 +92,21 @@ export function exchangeOf(
   };
 }
 
+/** A robot's label that only mirrors a review answers nothing in that review. */
+function followsReview({ at }: Act, said: Said[], pushedAt: string): boolean {
+  const cause = said.findLast((it) =>
+    it.role !== "robot" && !isAfter(it.at, at)
+  );
+  return !!cause && cause.role !== "user" && cause.kind !== "comment" &&
+    compareTimes(at, cause.at) <= REACTION_MS && !isAfter(pushedAt, cause.at);
+}
+
 function saidOn(
   pull: Pull & { conversation: Conversation },
-  { login, policy, maintainers }: Moment,
+  { login, maintainers }: Moment,
+  isBot: ReturnType<typeof botsIn>,
 ): Said[] {
   const { remarks, reviewers = [], acts = [] } = pull.conversation;
-  const isBot = botsIn(pull, policy.bots);
   const powerful = new Set([
     ...maintainersIn(maintainers, pull),
     ...powerShownOn(pull),

@@ -55,12 +55,9 @@ export function kindsOf(
     own.toLowerCase() === label.toLowerCase();
   if (you.some(isIt)) return ["author"];
   if (waiting.some(isIt)) return ["reviewers", "hold"];
-  const words = label.replace(/([a-z])([A-Z][a-z])/g, "$1 $2").toLowerCase()
-    .replace(
-      /:\w+:/g,
-      "",
-    ).split(/[^a-z\d]+/)
-    .join(" ").trim();
+  const spaced = label.replace(/([a-z])([A-Z][a-z])/g, "$1 $2").toLowerCase();
+  const words = spaced.replace(/:\w+:/g, "").split(/[^a-z\d]+/).join(" ")
+    .trim();
   const kind = KINDS.find(([, pattern]) => pattern.test(words))?.[0];
   if (kind === "hold" && FLAW.test(words)) return ["chore", "hold"];
   return kind ? [kind] : [];

@@ -68,9 +68,8 @@ export function meaningOf(markdown: string, audience: Audience): Meaning {
     // The author's promise is all that they said, unless some is done or put off for good.
     const more = DONE.test(markdown) || meanings.has("request") ||
       proseOf(markdown).some((it) => /\?|\bbut\b/i.test(it));
-    for (
-      const it of more ? ["promise"] as const : ["concern", "unknown"] as const
-    ) meanings.delete(it);
+    const moot: Meaning[] = more ? ["promise"] : ["concern", "unknown"];
+    for (const it of moot) meanings.delete(it);
     meanings.add("statement");
   }
   // A picture or a block of code alone may be the whole point.
