@@ -231,7 +231,7 @@ dshTest(
     assertMatch((await call({})).text, /## New \(1\)/);
     assertMatch(
       JSON.stringify(await host.systemPrompt.assemble()),
-      /Work in a loop.*Before you open a pull request/,
+      /Work in a loop.*Before you open a pull request.*file.*issue.*read/i,
     );
   },
 );

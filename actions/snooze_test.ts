@@ -1,5 +1,5 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { archive, snooze } from "../mod.ts";
+import { archive, log, snooze } from "../mod.ts";
 import { compareTimes, HOUR } from "../model/time.ts";
 import { failureOf, test } from "../testing/harness.ts";
 
@@ -52,4 +52,19 @@ test("a comment ends a snooze, and the turn is told with it", async ({ world, ch
     "needs_you a/b#1",
     "comment a/b#1",
   ], []]);
+});
+
+test("a snooze and its undoing are logged, and consume no delta", async ({ world, check, news, options }) => {
+  const [pull, other] = [world.open("a/b", "A"), world.open("a/b", "B")];
+  await check();
+  other.merge();
+  for (const undo of [false, true]) {
+    await snooze({ ...options, keys: [pull.key], undo });
+  }
+  const { entries } = await log({ ...options, since: "1d" });
+  assertEquals(entries.slice(-2).map(({ kind }) => kind), [
+    "snoozed",
+    "unsnoozed",
+  ]);
+  assertEquals(await news(), ["merged a/b#2"]);
 });

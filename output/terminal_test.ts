@@ -129,3 +129,11 @@ test("a failed fetch points to --offline", async ({ check, github }) => {
   github.fault = () => REFUSALS.rateLimited;
   assertMatch((await failureOf(check())).message, /--offline/);
 });
+
+test("a promise is shown before later thanks", async ({ world, check }) => {
+  const pull = world.open("a/b", "A");
+  await check();
+  pull.comment("mia", "I will merge it on Friday.");
+  for (let i = 0; i < 4; i++) pull.comment("zed", "Thanks!");
+  assertMatch(render(await check()), /on Friday[^]*2 more/);
+});

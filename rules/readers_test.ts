@@ -127,3 +127,12 @@ test("damage to waiting news is named, and the news is told", async ({ world, ch
   assertEquals(deltas.map(({ kind }) => kind), ["merged"]);
   assertMatch(notices.join(), /recordedAt/);
 });
+
+test("config.json can name the reader", async ({ world, check, news, write }) => {
+  await check();
+  await check({ reader: "agent" });
+  world.open("a/b", "A");
+  await check();
+  write("config.json", '{"reader": "agent"}');
+  assertEquals([await news(), await news()], [["new a/b#1"], []]);
+});
